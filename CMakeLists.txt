@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.22)
+project(keelboot VERSION 0.1.0 LANGUAGES C ASM
+        DESCRIPTION "A secure bootloader for microcontrollers")
+
+option(KEELBOOT_WERROR "Treat compiler warnings as errors" OFF)
+option(KEELBOOT_SANITIZE "Build the tests, with everything under ASan and UBSan" OFF)
+set(KEELBOOT_OUTPUT "${PROJECT_SOURCE_DIR}/build" CACHE PATH
+    "Where the builds for all cores meet: the tool, boards/, bench/ and kernels/")
+
+include(cmake/flags.cmake)
+include(cmake/sources.cmake)
+
+add_subdirectory(src)
+add_subdirectory(bench)
+if(KEELBOOT_SANITIZE)
+  enable_testing()
+endif()
+add_subdirectory(tests)

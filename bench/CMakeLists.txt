@@ -1,0 +1,6 @@
+if(CMAKE_CROSSCOMPILING)
+  add_subdirectory(entries)
+else()
+  add_subdirectory(meter)
+  add_subdirectory(samples)
+endif()

@@ -1,0 +1,21 @@
+# What each core compiles with, and which folders of kernels it can run, best first.
+set(core_flags_m0plus -mthumb -mcpu=cortex-m0plus)
+set(core_kernels_m0plus armv6m)
+
+set(core_flags_m3 -mthumb -mcpu=cortex-m3)
+set(core_kernels_m3 armv7m)
+
+set(core_flags_m4 -mthumb -mcpu=cortex-m4 -mfloat-abi=soft)
+set(core_kernels_m4 armv7em armv7m)
+
+set(core_flags_m7 -mthumb -mcpu=cortex-m7 -mfloat-abi=soft)
+set(core_kernels_m7 armv7em armv7m)
+
+set(core_flags_rv32 -march=rv32imac -mabi=ilp32 -mstrict-align)
+set(core_kernels_rv32 rv32)
+
+if(NOT DEFINED core_flags_${KEELBOOT_CORE})
+  message(FATAL_ERROR "KEELBOOT_CORE is \"${KEELBOOT_CORE}\"; cmake/cores.cmake lists the cores")
+endif()
+set(KEELBOOT_CORE_FLAGS ${core_flags_${KEELBOOT_CORE}})
+set(KEELBOOT_KERNEL_FOLDERS ${core_kernels_${KEELBOOT_CORE}})

@@ -1,0 +1,36 @@
+/* Answers to questions of trust, in a form that one skipped instruction cannot turn into "yes". */
+#ifndef KEELBOOT_VERDICT_H
+#define KEELBOOT_VERDICT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* KB_ACCEPT means yes, and every other value means no. No code returns KB_ACCEPT as a constant:
+ * it only ever comes out of kb_same(). */
+typedef uint32_t kb_verdict;
+
+#define KB_ACCEPT UINT32_C(0x6b9d35c6)
+#define KB_REFUSE UINT32_C(0)
+
+#define KB_MUST_USE __attribute__((warn_unused_result))
+
+/* Hides a value from the optimiser, which would otherwise fold a repeated check into one. */
+static inline __attribute__((always_inline)) uint32_t kb_opaque(uint32_t value)
+{
+    __asm__ volatile("" : "+r"(value));
+    return value;
+}
+
+/* KB_ACCEPT + size if the strings are equal. Use kb_same(). */
+KB_MUST_USE uint32_t kb_compare(const void *left, const void *right, size_t size);
+
+/* KB_ACCEPT if two separate strings are equal, in time that depends on `size` alone. The size is
+ * taken out again here, so a comparison that ran over another length is a refusal. */
+static inline __attribute__((always_inline)) KB_MUST_USE kb_verdict kb_same(const void *left,
+                                                                            const void *right,
+                                                                            size_t size)
+{
+    return kb_compare(left, right, size) - kb_opaque((uint32_t)size);
+}
+
+#endif

@@ -1,0 +1,9 @@
+keelboot_sources(verdict.c wipe.c)
+
+if(CMAKE_CROSSCOMPILING)
+  # The compiler makes its own calls to these after link-time optimisation, so they stay outside it.
+  add_library(keelboot_runtime STATIC memory.c)
+  target_include_directories(keelboot_runtime PRIVATE ..)
+  target_compile_options(keelboot_runtime PRIVATE -fno-lto -fno-tree-loop-distribute-patterns)
+  target_link_libraries(keelboot_device PUBLIC keelboot_runtime gcc)
+endif()

@@ -1,0 +1,1 @@
+keelboot_subdirectories()

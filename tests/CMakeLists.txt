@@ -1,0 +1,30 @@
+if(CMAKE_CROSSCOMPILING)
+  # kernels/CORE.elf holds every function of the device library, for tests to call one by one.
+  file(CONFIGURE OUTPUT nothing.c CONTENT "typedef int nothing;\n")
+  add_executable(kernels ${CMAKE_CURRENT_BINARY_DIR}/nothing.c)
+  target_link_libraries(kernels PRIVATE -Wl,--whole-archive keelboot_device -Wl,--no-whole-archive)
+  target_link_options(kernels PRIVATE -Wl,-e,0,--no-gc-sections,--export-dynamic
+                      -Wl,--unresolved-symbols=ignore-all)
+  set_target_properties(kernels PROPERTIES OUTPUT_NAME ${KEELBOOT_CORE} SUFFIX .elf
+                        RUNTIME_OUTPUT_DIRECTORY ${KEELBOOT_OUTPUT}/kernels)
+elseif(KEELBOOT_SANITIZE)
+  pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+  file(GLOB support CONFIGURE_DEPENDS support/*.c)
+  add_library(test_support STATIC ${support})
+  target_include_directories(test_support PUBLIC .)
+  target_compile_definitions(test_support PUBLIC KEELBOOT_OUTPUT="${KEELBOOT_OUTPUT}"
+                             KEELBOOT_SOURCE="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(test_support PUBLIC keelboot_emulator keelboot_samples PkgConfig::CMOCKA)
+
+  # Each FOLDER/test_NAME.c is one program.
+  file(GLOB programs CONFIGURE_DEPENDS */test_*.c)
+  foreach(program IN LISTS programs)
+    cmake_path(GET program STEM name)
+    add_executable(${name} ${program})
+    target_link_libraries(${name} PRIVATE test_support)
+    add_test(NAME ${name} COMMAND ${name})
+  endforeach()
+
+  add_test(NAME tables COMMAND ${PROJECT_SOURCE_DIR}/scripts/tables --check)
+endif()
