@@ -1,0 +1,2 @@
+keelboot_sources(constants.c fast.c small.c sha256_buffer.c sha512_buffer.c sha512_blocks_compact.c)
+keelboot_sources(FOR_SPEED sha256_blocks.c sha512_blocks.c)

@@ -1,0 +1,16 @@
+#include "base/memory.h"
+#include "crypto/sha2/internal.h"
+
+void kb_sha256_buffer(void *state)
+{
+    struct kb_sha256_state *sha = state;
+    uint32_t v[8];
+
+    memcpy(v, sha->chain, sizeof v);
+    for (unsigned i = 0; i < 64; i++) {
+        sha256_round(v, i, sha->block[i % 16] + kb_sha2_high[8 + i]);
+        sha256_expand(sha->block, i);
+    }
+    for (unsigned i = 0; i < 8; i++)
+        sha->chain[i] += v[i];
+}

@@ -1,0 +1,17 @@
+#include "base/memory.h"
+#include "crypto/sha2/internal.h"
+
+void kb_sha512_buffer(void *state)
+{
+    struct kb_sha512_state *sha = state;
+    uint64_t v[8];
+
+    memcpy(v, sha->chain, sizeof v);
+    for (unsigned i = 0; i < 80; i++) {
+        uint64_t constant = (uint64_t)kb_sha2_high[8 + i] << 32 | kb_sha2_low[8 + i];
+        sha512_round(v, i, sha->block[i % 16] + constant);
+        sha512_expand(sha->block, i);
+    }
+    for (unsigned i = 0; i < 8; i++)
+        sha->chain[i] += v[i];
+}
