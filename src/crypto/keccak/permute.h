@@ -1,0 +1,16 @@
+/* Keccak-f[1600], and the way in and out of its state. */
+#ifndef KB_KECCAK_PERMUTE_H
+#define KB_KECCAK_PERMUTE_H
+
+#include "crypto/keccak/keccak.h"
+
+/* How these three hold a lane is the kernel's own affair, except that zero is zero. They move
+ * `count` lanes, at least one, from or to bytes of any alignment. */
+void kb_keccak_permute(uint64_t lanes[KB_KECCAK_LANES]);
+void kb_keccak_xor_lanes(uint64_t *lanes, const uint8_t *bytes, size_t count);
+void kb_keccak_read_lanes(const uint64_t *lanes, uint8_t *bytes, size_t count);
+
+/* Here a lane is a plain integer, so the state's bytes are those of the standard. */
+void kb_keccak_small_permute(uint64_t lanes[KB_KECCAK_LANES]);
+
+#endif

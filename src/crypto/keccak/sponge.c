@@ -1,0 +1,72 @@
+/* The fast sponge. A full block is permuted only when more bytes are wanted of it. */
+#include "crypto/keccak/permute.h"
+
+enum { LANE = KB_KECCAK_LANE_SIZE };
+
+void kb_keccak_start(struct kb_keccak *sponge, size_t rate)
+{
+    for (unsigned i = 0; i < KB_KECCAK_LANES; i++)
+        sponge->lanes[i] = 0;
+    sponge->rate = (uint32_t)rate;
+    sponge->position = 0;
+}
+
+/* Claims the next piece of at most `size` bytes, and returns its size. A piece lies in one block,
+ * and is either whole lanes or shorter than a lane and inside one. */
+static size_t claim_piece(struct kb_keccak *sponge, size_t size)
+{
+    if (sponge->position == sponge->rate) {
+        kb_keccak_permute(sponge->lanes);
+        sponge->position = 0;
+    }
+    size_t offset = sponge->position % LANE;
+    size_t piece = offset ? LANE - offset : sponge->rate - sponge->position;
+    if (piece > size)
+        piece = size < LANE ? size : size - size % LANE;
+    sponge->position += (uint32_t)piece;
+    return piece;
+}
+
+void kb_keccak_absorb(struct kb_keccak *sponge, const uint8_t *bytes, size_t size)
+{
+    while (size) {
+        size_t piece = claim_piece(sponge, size);
+        size_t start = sponge->position - piece;
+        if (piece >= LANE) {
+            kb_keccak_xor_lanes(sponge->lanes + start / LANE, bytes, piece / LANE);
+        } else {
+            uint64_t lane = 0;
+            for (size_t i = 0; i < piece; i++)
+                ((uint8_t *)&lane)[start % LANE + i] = bytes[i];
+            kb_keccak_xor_lanes(sponge->lanes + start / LANE, (uint8_t *)&lane, 1);
+        }
+        bytes += piece;
+        size -= piece;
+    }
+}
+
+void kb_keccak_finish(struct kb_keccak *sponge, uint8_t suffix)
+{
+    static const uint8_t last_bit = 0x80;
+    kb_keccak_absorb(sponge, &suffix, 1);
+    sponge->position = sponge->rate - 1;
+    kb_keccak_absorb(sponge, &last_bit, 1);
+}
+
+void kb_keccak_squeeze(struct kb_keccak *sponge, uint8_t *bytes, size_t size)
+{
+    while (size) {
+        size_t piece = claim_piece(sponge, size);
+        size_t start = sponge->position - piece;
+        if (piece >= LANE) {
+            kb_keccak_read_lanes(sponge->lanes + start / LANE, bytes, piece / LANE);
+        } else {
+            uint64_t lane;
+            kb_keccak_read_lanes(sponge->lanes + start / LANE, (uint8_t *)&lane, 1);
+            for (size_t i = 0; i < piece; i++)
+                bytes[i] = ((uint8_t *)&lane)[start % LANE + i];
+        }
+        bytes += piece;
+        size -= piece;
+    }
+}
