@@ -1,0 +1,41 @@
+#include "cli/report.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "io/buffer.h"
+
+void fail(const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    fputs("keelboot: ", stderr);
+    vfprintf(stderr, format, values);
+    fputc('\n', stderr);
+    va_end(values);
+    exit(EXIT_UNUSABLE);
+}
+
+void warn_user(const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    fputs("keelboot: warning: ", stderr);
+    vfprintf(stderr, format, values);
+    fputc('\n', stderr);
+    va_end(values);
+}
+
+const char *grouped(uint64_t number)
+{
+    uint64_t unit = 1;
+    while (number / unit >= 1000)
+        unit *= 1000;
+    struct buffer text = {0};
+    buffer_printf(&text, "%" PRIu64, number / unit);
+    for (unit /= 1000; unit; unit /= 1000)
+        buffer_printf(&text, ",%03" PRIu64, number / unit % 1000);
+    return buffer_text(&text);
+}

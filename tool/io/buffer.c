@@ -1,0 +1,151 @@
+#include "io/buffer.h"
+
+#include <openssl/crypto.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct block {
+    struct block *older;
+    size_t size;
+    max_align_t content[];
+};
+
+static struct block *newest;
+
+static void release_all(void)
+{
+    while (newest) {
+        struct block *block = newest;
+        newest = block->older;
+        OPENSSL_cleanse(block->content, block->size);
+        free(block);
+    }
+}
+
+void *allocate(size_t size)
+{
+    struct block *block = size < SIZE_MAX / 2 ? calloc(1, sizeof *block + size) : NULL;
+    if (!block || (!newest && atexit(release_all)))
+        fail("out of memory: %zu more bytes are needed", size);
+    block->older = newest;
+    block->size = size;
+    newest = block;
+    return block->content;
+}
+
+/* Makes room for `size` more bytes and a terminator, and returns where they go. */
+static uint8_t *reserve(struct buffer *buffer, size_t size)
+{
+    if (!buffer->data || size >= buffer->capacity - buffer->size) {
+        size_t needed = buffer->size + size;
+        buffer->capacity = needed + needed / 2 + 1;
+        uint8_t *larger = allocate(buffer->capacity);
+        if (buffer->data)
+            memcpy(larger, buffer->data, buffer->size);
+        buffer->data = larger;
+    }
+    return buffer->data + buffer->size;
+}
+
+uint8_t *buffer_fill(struct buffer *buffer, uint8_t value, size_t size)
+{
+    uint8_t *start = memset(reserve(buffer, size), value, size);
+    buffer->size += size;
+    return start;
+}
+
+void buffer_append(struct buffer *buffer, struct bytes bytes)
+{
+    if (bytes.size)
+        memcpy(reserve(buffer, bytes.size), bytes.data, bytes.size);
+    buffer->size += bytes.size;
+}
+
+void buffer_append_le(struct buffer *buffer, uint32_t value, size_t width)
+{
+    for (; width; width--, value >>= 8)
+        buffer_fill(buffer, (uint8_t)value, 1);
+}
+
+__attribute__((format(printf, 2, 0))) static void
+append_formatted(struct buffer *buffer, const char *format, va_list values)
+{
+    va_list copy;
+    va_copy(copy, values);
+    char nothing;
+    int length = vsnprintf(&nothing, 1, format, copy);
+    va_end(copy);
+    if (length < 0)
+        fail("a message is too long to print");
+    vsnprintf((char *)reserve(buffer, (size_t)length), (size_t)length + 1, format, values);
+    buffer->size += (size_t)length;
+}
+
+void buffer_printf(struct buffer *buffer, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    append_formatted(buffer, format, values);
+    va_end(values);
+}
+
+struct bytes buffer_bytes(const struct buffer *buffer)
+{
+    return (struct bytes){buffer->data, buffer->size};
+}
+
+const char *buffer_text(struct buffer *buffer)
+{
+    *reserve(buffer, 0) = 0;
+    return (const char *)buffer->data;
+}
+
+const char *text_of(const char *format, ...)
+{
+    struct buffer text = {0};
+    va_list values;
+    va_start(values, format);
+    append_formatted(&text, format, values);
+    va_end(values);
+    return buffer_text(&text);
+}
+
+const char *hex_of(struct bytes bytes)
+{
+    struct buffer text = {0};
+    for (size_t i = 0; i < bytes.size; i++)
+        buffer_printf(&text, "%02x", bytes.data[i]);
+    return buffer_text(&text);
+}
+
+struct bytes bytes_copy(const void *data, size_t size)
+{
+    uint8_t *copy = allocate(size);
+    if (size)
+        memcpy(copy, data, size);
+    return (struct bytes){copy, size};
+}
+
+struct bytes bytes_of_text(const char *text)
+{
+    return (struct bytes){(const uint8_t *)text, strlen(text)};
+}
+
+struct bytes bytes_from(struct bytes bytes, size_t offset)
+{
+    return offset < bytes.size ? (struct bytes){bytes.data + offset, bytes.size - offset}
+                               : (struct bytes){bytes.data, 0};
+}
+
+bool bytes_start_with(struct bytes bytes, struct bytes prefix)
+{
+    return bytes.size >= prefix.size &&
+           (prefix.size == 0 || memcmp(bytes.data, prefix.data, prefix.size) == 0);
+}
+
+bool bytes_equal(struct bytes left, struct bytes right)
+{
+    return left.size == right.size && bytes_start_with(left, right);
+}

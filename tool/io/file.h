@@ -1,0 +1,24 @@
+/* Whole files in and out. Every function here fails with a message rather than return an error. */
+#ifndef TOOL_IO_FILE_H
+#define TOOL_IO_FILE_H
+
+#include "io/buffer.h"
+
+enum { SMALL_FILE_MAX = 1 << 20 }; /* keys, signatures, board descriptions */
+
+/* A file or pipe of at most `limit` bytes; "-" is standard input. A zero byte follows the data. */
+struct bytes file_read(const char *path, size_t limit);
+
+/* Creates or replaces a file in one step: after a full disk or an interrupt there is the old
+ * content or the new, and nothing else. "-" is standard output. Never replaces a private key. */
+void file_write(const char *path, struct bytes content);
+
+/* Likewise, but for the owner's eyes only, and never in place of an existing file. */
+void file_write_secret(const char *path, struct bytes content);
+
+/* Fails if writing `output` would destroy `input`. Either may be NULL. */
+void file_protect_input(const char *input, const char *output);
+
+void file_flush_standard_output(void);
+
+#endif

@@ -1,0 +1,46 @@
+/* Keys of any scheme, whether or not OpenSSL knows it. */
+#ifndef TOOL_KEYS_KEY_H
+#define TOOL_KEYS_KEY_H
+
+#include "cli/command.h"
+#include "io/buffer.h"
+
+struct key {
+    const char *name; /* where it came from, for messages */
+    const struct scheme *scheme;
+    struct bytes public_key; /* raw, as the device's verifier takes it */
+    struct bytes secret;     /* in a form of the scheme's choosing; empty for a public key */
+};
+
+/* A PKCS#8 or SubjectPublicKeyInfo structure, taken apart for a scheme to recognise. */
+struct key_info {
+    const char *name;
+    bool is_private;
+    const char *algorithm;   /* the object identifier, dotted: "1.3.101.112" */
+    struct bytes parameters; /* the DER after that identifier; may be empty */
+    struct bytes key;        /* the content of the OCTET STRING (private) or BIT STRING (public) */
+    struct bytes whole;
+};
+
+/* The row for the option table of each command that reads keys. */
+#define OPTION_PASSPHRASE_FILE                                                                     \
+    {                                                                                              \
+        "passphrase-file", NULL, "FILE", "the key's passphrase; else $KEELBOOT_PASSPHRASE",        \
+            OPTION_OPTIONAL                                                                        \
+    }
+
+/* Reads a private key, public key or certificate, in PEM or DER. If it is encrypted, the
+ * passphrase comes from `passphrase_file` (may be NULL), the environment or the terminal. */
+struct key key_load(const char *path, const char *passphrase_file);
+
+/* The key that the last option of this name gives, with --passphrase-file applied. */
+struct key key_from_option(const struct arguments *arguments, const char *name);
+
+/* From unencrypted PKCS#8 or SubjectPublicKeyInfo. */
+struct key key_from_der(const char *name, struct bytes der);
+
+/* The standard wrappings of a key; the arguments are as in struct key_info. */
+struct bytes key_wrap_private(const char *algorithm, struct bytes parameters, struct bytes key);
+struct bytes key_wrap_public(const char *algorithm, struct bytes parameters, struct bytes key);
+
+#endif

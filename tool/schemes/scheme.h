@@ -1,0 +1,42 @@
+/* What the tool knows of a scheme. To add one, write its file and list it in scheme.c.
+ * The functions fail with a message rather than return an error. */
+#ifndef TOOL_SCHEMES_SCHEME_H
+#define TOOL_SCHEMES_SCHEME_H
+
+#include "keelboot/crypto.h"
+#include "keys/key.h"
+
+struct scheme {
+    const char *name;  /* as in `keygen --type` */
+    const char *alias; /* imgtool's name, where it differs */
+    const char *title; /* for people */
+
+    /* A new private key, as PKCS#8. */
+    struct bytes (*generate)(const struct scheme *scheme);
+    /* If `info` is a key of `key->scheme`, sets `key->public_key` and `key->secret`. */
+    bool (*recognise)(const struct key_info *info, struct key *key);
+    /* The public key as SubjectPublicKeyInfo. */
+    struct bytes (*public_info)(const struct key *key);
+    /* The public key as an image carries or hashes it: MCUboot's encoding. */
+    struct bytes (*encode)(const struct key *key);
+
+    /* Signs what the device's verifier takes as its message (for ECDSA and RSA, a digest), and
+     * returns the signature as an image holds it. NULL if the scheme does not sign. */
+    struct bytes (*sign)(const struct key *key, struct bytes message);
+    /* The key for the `prepared` verifier. NULL if the scheme has none. */
+    struct bytes (*prepare)(const struct key *key);
+};
+
+extern const struct scheme scheme_ed25519, scheme_x25519, scheme_p256, scheme_p384;
+extern const struct scheme scheme_rsa2048, scheme_rsa3072;
+
+/* Ends with NULL. */
+extern const struct scheme *const schemes[];
+
+/* By name or alias; NULL if there is none. */
+const struct scheme *scheme_named(const char *name);
+
+/* "ed25519, p256, ..." */
+const char *scheme_names(void);
+
+#endif
