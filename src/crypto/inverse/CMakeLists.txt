@@ -1,0 +1,2 @@
+keelboot_sources(inverse.c)
+keelboot_sources(FOR_SPEED divsteps.c transform.c)

@@ -1,0 +1,1 @@
+keelboot_sources(FOR_SPEED recode.c)
