@@ -39,6 +39,8 @@ struct key key_from_option(const struct arguments *arguments, const char *name);
 /* From unencrypted PKCS#8 or SubjectPublicKeyInfo. */
 struct key key_from_der(const char *name, struct bytes der);
 
+_Noreturn void key_fail_damaged(const char *name);
+
 /* The standard wrappings of a key; the arguments are as in struct key_info. */
 struct bytes key_wrap_private(const char *algorithm, struct bytes parameters, struct bytes key);
 struct bytes key_wrap_public(const char *algorithm, struct bytes parameters, struct bytes key);

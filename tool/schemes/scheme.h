@@ -7,9 +7,11 @@
 #include "keys/key.h"
 
 struct scheme {
-    const char *name;  /* as in `keygen --type` */
-    const char *alias; /* imgtool's name, where it differs */
-    const char *title; /* for people */
+    const char *name;          /* as in `keygen --type` */
+    const char *alias;         /* imgtool's name, where it differs */
+    const char *title;         /* for people */
+    const char *symbol_prefix; /* of the array that `getpub` prints; `name` if NULL */
+    const void *parameters;    /* for the functions below, where schemes share them */
 
     /* A new private key, as PKCS#8. */
     struct bytes (*generate)(const struct scheme *scheme);
@@ -23,6 +25,8 @@ struct scheme {
     /* Signs what the device's verifier takes as its message (for ECDSA and RSA, a digest), and
      * returns the signature as an image holds it. NULL if the scheme does not sign. */
     struct bytes (*sign)(const struct key *key, struct bytes message);
+    /* Brings another signer's signature into that same form. NULL if there is only one. */
+    struct bytes (*import_signature)(const struct key *key, struct bytes signature);
     /* The key for the `prepared` verifier. NULL if the scheme has none. */
     struct bytes (*prepare)(const struct key *key);
 };

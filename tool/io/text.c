@@ -1,0 +1,127 @@
+#include "io/text.h"
+
+#include <ctype.h>
+#include <openssl/crypto.h>
+#include <openssl/evp.h>
+#include <string.h>
+
+enum { BYTE_ORDER_MARK = 0xfeff, NO_BREAK_SPACE = 0xa0, ASCII_END = 0x80, DOS_END_OF_FILE = 0x1a };
+
+struct encoding {
+    size_t width;
+    bool big_endian;
+};
+
+static uint32_t character_at(struct bytes content, struct encoding encoding, size_t index)
+{
+    const uint8_t *unit = content.data + index * encoding.width;
+    uint32_t character = 0;
+    for (size_t i = 0; i < encoding.width; i++)
+        character = character << 8 | unit[encoding.big_endian ? i : encoding.width - 1 - i];
+    return character;
+}
+
+/* A byte order mark tells, or else a start that reads as ASCII. */
+static bool has_encoding(struct bytes content, struct encoding encoding)
+{
+    enum { SAMPLE = 8 };
+    if (content.size < SAMPLE * encoding.width)
+        return false;
+    if (character_at(content, encoding, 0) == BYTE_ORDER_MARK)
+        return true;
+    for (size_t i = 0; i < SAMPLE; i++) {
+        uint32_t character = character_at(content, encoding, i);
+        if (character >= ASCII_END || !(isprint((int)character) || isspace((int)character)))
+            return false;
+    }
+    return true;
+}
+
+static struct bytes narrow(struct bytes content, struct encoding encoding)
+{
+    uint8_t *narrowed = allocate(content.size / encoding.width + 1);
+    size_t size = 0;
+    for (size_t i = 0; i < content.size / encoding.width; i++) {
+        uint32_t character = character_at(content, encoding, i);
+        if (character == NO_BREAK_SPACE)
+            narrowed[size++] = ' ';
+        else if (character != BYTE_ORDER_MARK)
+            narrowed[size++] = character < ASCII_END ? (uint8_t)character : ASCII_END;
+    }
+    return (struct bytes){narrowed, size};
+}
+
+struct bytes text_plain(struct bytes content)
+{
+    static const struct encoding wide[] = {{4, false}, {4, true}, {2, false}, {2, true}};
+    for (size_t i = 0; i < sizeof wide / sizeof *wide; i++)
+        if (has_encoding(content, wide[i]))
+            return narrow(content, wide[i]);
+    while (bytes_start_with(content, bytes_of_text("\xef\xbb\xbf")))
+        content = bytes_from(content, 3);
+    return content;
+}
+
+static bool is_blank(uint8_t character)
+{
+    return isspace(character) || character == DOS_END_OF_FILE;
+}
+
+bool text_take_line(struct bytes *text, struct bytes *line)
+{
+    if (!text->size)
+        return false;
+    *line = (struct bytes){text->data, 0};
+    while (line->size < text->size && line->data[line->size] != '\n' &&
+           line->data[line->size] != '\r')
+        line->size++;
+    *text = bytes_from(*text, line->size);
+    *text = bytes_from(*text, bytes_start_with(*text, bytes_of_text("\r\n")) ? 2 : 1);
+    while (line->size && is_blank(line->data[line->size - 1]))
+        line->size--;
+    while (line->size && is_blank(line->data[0]))
+        *line = bytes_from(*line, 1);
+    return true;
+}
+
+bool hex_decode(struct bytes digits, struct buffer *decoded)
+{
+    uint8_t *bytes = buffer_fill(decoded, 0, digits.size / 2);
+    for (size_t i = 0; i < digits.size / 2; i++) {
+        int high = OPENSSL_hexchar2int(digits.data[2 * i]);
+        int low = OPENSSL_hexchar2int(digits.data[2 * i + 1]);
+        if (high < 0 || low < 0)
+            return false;
+        bytes[i] = (uint8_t)(high << 4 | low);
+    }
+    return digits.size % 2 == 0;
+}
+
+bool base64_decode(struct bytes text, struct bytes *decoded)
+{
+    struct buffer digits = {0};
+    bool padded = false;
+    for (size_t i = 0; i < text.size; i++) {
+        uint8_t digit = text.data[i] == '-' ? '+' : text.data[i] == '_' ? '/' : text.data[i];
+        if (digit == '=')
+            padded = true;
+        else if (!padded && (isalnum(digit) || digit == '+' || digit == '/'))
+            buffer_fill(&digits, digit, 1);
+        else if (!is_blank(digit))
+            return false;
+    }
+    size_t size = digits.size * 3 / 4;
+    if (!size || digits.size % 4 == 1)
+        return false;
+    buffer_fill(&digits, '=', (4 - digits.size % 4) % 4);
+    uint8_t *bytes = allocate(digits.size);
+    *decoded = (struct bytes){bytes, size};
+    return EVP_DecodeBlock(bytes, digits.data, (int)digits.size) >= 0;
+}
+
+const char *base64_of(struct bytes bytes)
+{
+    uint8_t *text = allocate((bytes.size + 2) / 3 * 4 + 1);
+    EVP_EncodeBlock(text, bytes.data, (int)bytes.size);
+    return (const char *)text;
+}

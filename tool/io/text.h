@@ -1,0 +1,20 @@
+/* Text as editors, shells and web consoles save it. */
+#ifndef TOOL_IO_TEXT_H
+#define TOOL_IO_TEXT_H
+
+#include "io/buffer.h"
+
+/* Drops a byte order mark and narrows UTF-16 and UTF-32, so that ASCII text reads as ASCII. */
+struct bytes text_plain(struct bytes content);
+
+/* Takes the next line off `text`, with blanks trimmed. Lines end in LF, CR LF or CR. */
+bool text_take_line(struct bytes *text, struct bytes *line);
+
+/* Appends the bytes that pairs of digits spell. False on anything else. */
+bool hex_decode(struct bytes digits, struct buffer *decoded);
+
+/* Standard or URL-safe, padded or not, with blanks anywhere. False on anything else. */
+bool base64_decode(struct bytes text, struct bytes *decoded);
+const char *base64_of(struct bytes bytes);
+
+#endif

@@ -1,0 +1,71 @@
+/* The `keelboot` command: finds the subcommand and runs it. */
+#include <stdio.h>
+#include <string.h>
+
+#include "base/bytes.h"
+#include "cli/command.h"
+#include "cli/report.h"
+#include "io/file.h"
+
+extern const struct command command_keygen;
+extern const struct command command_getpub;
+extern const struct command command_getpubhash;
+extern const struct command command_keyinfo;
+
+static const struct command *const commands[] = {
+    &command_keygen,
+    &command_getpub,
+    &command_getpubhash,
+    &command_keyinfo,
+};
+
+static void print_overview(FILE *stream)
+{
+    fputs("usage: keelboot COMMAND [OPTION]...\n\n"
+          "Makes keys, and signs, checks and examines firmware images in MCUboot's format.\n\n",
+          stream);
+    for (size_t i = 0; i < KB_COUNT(commands); i++)
+        fprintf(stream, "  %-11s %s\n  %-11s   keelboot %s %s\n", commands[i]->name,
+                commands[i]->summary, "", commands[i]->name, commands[i]->example);
+    fputs("\n`keelboot COMMAND --help` lists a command's options; `keelboot version` names this "
+          "release.\nExit status: 0 done, 1 image refused, 2 bad usage or unusable file.\n",
+          stream);
+}
+
+static const struct command *find_command(const char *name)
+{
+    for (size_t i = 0; i < KB_COUNT(commands); i++) {
+        const struct command *command = commands[i];
+        if (strcmp(name, command->name) == 0 ||
+            (command->alias && strcmp(name, command->alias) == 0))
+            return command;
+    }
+    fail("there is no command \"%s\"; `keelboot --help` lists them", name);
+}
+
+static int run(int count, char **words)
+{
+    if (count == 0) {
+        print_overview(stderr);
+        return EXIT_UNUSABLE;
+    }
+    if (strcmp(words[0], "version") == 0 || strcmp(words[0], "--version") == 0) {
+        puts("keelboot " KEELBOOT_VERSION);
+        return EXIT_DONE;
+    }
+    if (strcmp(words[0], "help") == 0 || asks_for_help(words[0])) {
+        if (count > 1)
+            command_print_help(find_command(words[1]));
+        else
+            print_overview(stdout);
+        return EXIT_DONE;
+    }
+    return command_run(find_command(words[0]), count - 1, words + 1);
+}
+
+int main(int argc, char **argv)
+{
+    int status = run(argc - 1, argv + 1);
+    file_flush_standard_output();
+    return status;
+}

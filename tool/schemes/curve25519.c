@@ -1,0 +1,92 @@
+/* Ed25519 for signatures, and X25519 for the keys of encrypted images. Key files: RFC 8410. */
+#include <string.h>
+
+#include "keys/der.h"
+#include "keys/openssl.h"
+#include "schemes/scheme.h"
+
+enum { KEY_SIZE = 32, SIGNATURE_SIZE = 64 };
+
+struct flavour {
+    const char *algorithm, *openssl_name;
+};
+
+static EVP_PKEY *open_private(const struct key *key)
+{
+    const struct flavour *flavour = key->scheme->parameters;
+    EVP_PKEY *opened = EVP_PKEY_new_raw_private_key_ex(NULL, flavour->openssl_name, NULL,
+                                                       key->secret.data, key->secret.size);
+    openssl_require(opened, "read the private key");
+    return opened;
+}
+
+static struct bytes generate(const struct scheme *scheme)
+{
+    const struct flavour *flavour = scheme->parameters;
+    return openssl_private_info(EVP_PKEY_Q_keygen(NULL, NULL, flavour->openssl_name));
+}
+
+static struct bytes derive_public(const struct key *key)
+{
+    uint8_t *public_key = allocate(KEY_SIZE);
+    size_t size = KEY_SIZE;
+    EVP_PKEY *opened = open_private(key);
+    openssl_require(EVP_PKEY_get_raw_public_key(opened, public_key, &size), "derive a public key");
+    EVP_PKEY_free(opened);
+    return (struct bytes){public_key, size};
+}
+
+static bool recognise(const struct key_info *info, struct key *key)
+{
+    const struct flavour *flavour = key->scheme->parameters;
+    if (strcmp(info->algorithm, flavour->algorithm) != 0)
+        return false;
+    struct bytes wrapped = info->key, raw = info->key;
+    if ((info->is_private && !der_take(&wrapped, DER_OCTET_STRING, &raw)) || raw.size != KEY_SIZE)
+        key_fail_damaged(info->name);
+    if (info->is_private)
+        key->secret = raw;
+    key->public_key = info->is_private ? derive_public(key) : bytes_copy(raw.data, raw.size);
+    return true;
+}
+
+static struct bytes public_info(const struct key *key)
+{
+    const struct flavour *flavour = key->scheme->parameters;
+    return key_wrap_public(flavour->algorithm, (struct bytes){0}, key->public_key);
+}
+
+static struct bytes sign(const struct key *key, struct bytes message)
+{
+    uint8_t *signature = allocate(SIGNATURE_SIZE);
+    size_t size = SIGNATURE_SIZE;
+    EVP_PKEY *opened = open_private(key);
+    EVP_MD_CTX *context = EVP_MD_CTX_new();
+    openssl_require(context && EVP_DigestSignInit(context, NULL, NULL, NULL, opened) &&
+                        EVP_DigestSign(context, signature, &size, message.data, message.size),
+                    "sign");
+    EVP_MD_CTX_free(context);
+    EVP_PKEY_free(opened);
+    return (struct bytes){signature, size};
+}
+
+const struct scheme scheme_ed25519 = {
+    .name = "ed25519",
+    .title = "Ed25519",
+    .parameters = &(const struct flavour){"1.3.101.112", "ED25519"},
+    .generate = generate,
+    .recognise = recognise,
+    .public_info = public_info,
+    .encode = public_info,
+    .sign = sign,
+};
+
+const struct scheme scheme_x25519 = {
+    .name = "x25519",
+    .title = "X25519",
+    .parameters = &(const struct flavour){"1.3.101.110", "X25519"},
+    .generate = generate,
+    .recognise = recognise,
+    .public_info = public_info,
+    .encode = public_info,
+};
