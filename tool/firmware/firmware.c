@@ -1,0 +1,44 @@
+#include "firmware/firmware.h"
+
+#include "base/bytes.h"
+#include "firmware/pieces.h"
+#include "firmware/records.h"
+#include "io/file.h"
+#include "io/text.h"
+
+/* Files that reach a signing step by mistake, and would otherwise pass for raw code. */
+static const struct {
+    const char *start, *problem;
+} not_firmware[] = {
+    {"UF2\nWQ]\x9e", "this is a UF2 file; give the BIN, HEX or ELF file that it was made from"},
+    {"DfuSe\x01", "this is a DfuSe file; give the BIN, HEX or ELF file that it was made from"},
+    {"-----BEGIN ", "this is a PEM file, not firmware; a key goes after --key"},
+    {"version https://git-lfs", "this is a Git LFS pointer; fetch the file with `git lfs pull`"},
+};
+
+struct firmware firmware_load(const char *path)
+{
+    struct bytes file = file_read(path, FIRMWARE_FILE_MAX);
+    if (!file.size)
+        fail("%s: the file is empty; build the firmware first", path);
+
+    struct pieces pieces = {.path = path};
+    if (bytes_start_with(file, bytes_of_text("\177ELF"))) {
+        elf_read(&pieces, file);
+        return pieces_join(&pieces, "ELF");
+    }
+    struct bytes text = text_plain(file);
+    const struct record_format *format = records_detect(text);
+    if (format) {
+        (format == &intel_hex_format ? intel_hex_read : srecord_read)(&pieces, text);
+        return pieces_join(&pieces, format->name);
+    }
+
+    for (size_t i = 0; i < KB_COUNT(not_firmware); i++)
+        if (bytes_start_with(text, bytes_of_text(not_firmware[i].start)))
+            fail("%s: %s", path, not_firmware[i].problem);
+    if (file.size > FIRMWARE_MAX)
+        fail("%s: the firmware is %s bytes and the limit is %s; check that it is the right file",
+             path, grouped(file.size), grouped(FIRMWARE_MAX));
+    return (struct firmware){.path = path, .format = "raw binary", .content = file};
+}

@@ -1,0 +1,34 @@
+/* Firmware and images in the formats that toolchains write: raw binary, Intel HEX, S-record, ELF.
+ */
+#ifndef TOOL_FIRMWARE_FIRMWARE_H
+#define TOOL_FIRMWARE_FIRMWARE_H
+
+#include "io/buffer.h"
+
+enum {
+    FIRMWARE_MAX = 128 << 20,      /* from the first byte to the last, gaps included */
+    FIRMWARE_FILE_MAX = 512 << 20, /* text takes three times as much; ELF has symbols */
+};
+
+struct firmware {
+    const char *path;
+    const char *format;   /* for people */
+    struct bytes content; /* with gaps filled by 0xff */
+    bool has_address;     /* all formats but raw binary */
+    uint32_t address;
+    uint32_t gap_address, gap_size; /* the widest gap */
+};
+
+/* Judges the format by the content. Fails if the file is damaged, empty or too large. */
+struct firmware firmware_load(const char *path);
+
+/* Bytes at an address. */
+struct span {
+    uint32_t address;
+    struct bytes content;
+};
+
+/* Intel HEX text for spans in rising order, none of which passes the end of the address space. */
+struct bytes intel_hex_encode(const struct span *spans, size_t count);
+
+#endif
