@@ -1,4 +1,4 @@
-keelboot_sources(verdict.c wipe.c)
+keelboot_sources(status.c verdict.c wipe.c)
 
 if(CMAKE_CROSSCOMPILING)
   # The compiler makes its own calls to these after link-time optimisation, so they stay outside it.

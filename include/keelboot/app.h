@@ -1,0 +1,48 @@
+/* What an application links in order to update itself. It holds no cryptography: the bootloader
+ * verifies what is staged. An application written for MCUboot needs none of this.
+ *
+ * With the direct, dual-bank and RAM-load strategies, these read the running slot from the shared
+ * area, which the application must leave as the bootloader wrote it. */
+#ifndef KEELBOOT_APP_H
+#define KEELBOOT_APP_H
+
+#include "keelboot/report.h"
+
+/* A download in progress. Its members are private. */
+struct kb_staging {
+    struct kb_area area;
+    uint32_t size;
+    kb_status status;
+    _Alignas(4) uint8_t pending[KB_WRITE_MAX];
+};
+
+/* Starts a download into the idle slot of image `index`, and withdraws any request for that slot.
+ * Refused during a trial, when the slot holds the way back. */
+KB_MUST_USE kb_status kb_stage_begin(struct kb_staging *staging, const struct kb_layout *layout,
+                                     unsigned index);
+
+/* Appends any number of bytes, erasing as it goes. After a failure, every later call fails. */
+KB_MUST_USE kb_status kb_stage_write(struct kb_staging *staging, const void *bytes, size_t size);
+
+/* Writes the last bytes, and checks that a whole, well-formed image has arrived. */
+KB_MUST_USE kb_status kb_stage_finish(struct kb_staging *staging);
+
+enum kb_request { KB_REQUEST_TRIAL, KB_REQUEST_PERMANENT };
+
+/* Asks the next boot to install what is staged. Request all images of an update before the reset.
+ */
+KB_MUST_USE kb_status kb_request(const struct kb_layout *layout, unsigned index,
+                                 enum kb_request request);
+
+/* Keeps every image that is on trial. Does nothing if none is. */
+KB_MUST_USE kb_status kb_confirm(const struct kb_layout *layout);
+
+/* Whether some image is on trial and has not been confirmed. */
+KB_MUST_USE kb_status kb_on_trial(const struct kb_layout *layout, bool *on_trial);
+
+/* From the state area, where it outlasts power cycles. A board without one has it in the shared
+ * area, for the boot in which it happened. */
+KB_MUST_USE kb_status kb_read_report(const struct kb_layout *layout, unsigned index,
+                                     struct kb_report *report);
+
+#endif

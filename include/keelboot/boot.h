@@ -1,0 +1,11 @@
+/* The bootloader's one entry point. */
+#ifndef KEELBOOT_BOOT_H
+#define KEELBOOT_BOOT_H
+
+#include "keelboot/config.h"
+
+/* Finishes or starts any update, verifies what is to run, and calls the port's jump. Returns the
+ * reason if nothing may run; the caller then enters recovery, or halts. */
+KB_MUST_USE kb_status kb_boot(const struct kb_config *config);
+
+#endif

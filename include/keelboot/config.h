@@ -1,0 +1,80 @@
+/* A bootloader is one constant struct kb_config, which `keelboot configure` makes from board.ini.
+ * What it does not point at is left out by the linker. */
+#ifndef KEELBOOT_CONFIG_H
+#define KEELBOOT_CONFIG_H
+
+#include "keelboot/trust.h"
+
+struct kb_boot;
+
+extern const struct kb_strategy kb_swap;
+extern const struct kb_strategy kb_swap_differences; /* leaves equal sectors alone */
+extern const struct kb_strategy kb_overwrite;
+extern const struct kb_strategy kb_direct;
+extern const struct kb_strategy kb_dual_bank;
+extern const struct kb_strategy kb_ram_load;
+
+/* A store of one security counter for each image. A port may bring its own. */
+struct kb_counter {
+    /* Also tells whether the store could take one more raise. */
+    kb_status (*read)(const struct kb_boot *boot, unsigned index, uint32_t *value, bool *has_room);
+    /* To a higher value. A power cut must leave the old value or the new. */
+    kb_status (*raise)(struct kb_boot *boot, unsigned index, uint32_t value);
+};
+
+extern const struct kb_counter kb_state_counter; /* in the state area */
+extern const struct kb_counter kb_otp_counter;   /* in each image's `otp` area */
+
+/* A rule that an authentic image must meet, before it is installed and again before it runs.
+ * `home` is the area where it would run. */
+typedef kb_status kb_rule(const struct kb_boot *boot, unsigned index, const struct kb_area *home);
+
+kb_rule kb_rule_product; /* the UUIDs of kb_config.products */
+kb_rule kb_rule_address; /* an address given with --rom-fixed is that of `home` */
+kb_rule kb_rule_vectors; /* the Cortex-M reset vector points into the payload at `home` */
+kb_rule kb_rule_version; /* not older than the newest confirmed; needs the state area */
+
+/* 16 bytes each, or NULL for any. */
+struct kb_product {
+    const uint8_t *vendor_uuid, *class_uuid;
+};
+
+enum kb_purpose {
+    KB_TO_RUN,
+    KB_TO_INSTALL,
+    KB_TO_KEEP, /* the image that an update displaces, or that a revert brings back */
+};
+
+/* One verification. An observer sees it twice: as it begins, and when it is done. */
+struct kb_event {
+    const struct kb_image *image; /* valid when done; authentic only if `status` is KB_OK */
+    unsigned index;
+    enum kb_purpose purpose;
+    bool done;
+    kb_status status;
+};
+
+/* Steps that a board may add to the sequence. */
+typedef kb_status kb_service(struct kb_boot *boot);
+
+kb_service kb_check_dependencies; /* for boards with several images */
+kb_service kb_publish;            /* MCUboot's shared data, with the measured-boot records */
+
+struct kb_config {
+    struct kb_layout layout;
+    const struct kb_strategy *strategy;
+    uint8_t trial_boots;     /* at least 1 */
+    struct kb_image *images; /* RAM: one for each image */
+    struct kb_trust trust;
+    struct kb_port port;
+
+    /* Each of these may be NULL. */
+    const struct kb_counter *counter;
+    kb_rule *const *rules; /* ends with NULL */
+    kb_service *check_set; /* kb_check_dependencies */
+    kb_service *publish;   /* kb_publish */
+    void (*observe)(struct kb_boot *boot, const struct kb_event *event);
+    const struct kb_product *products; /* one for each image */
+};
+
+#endif

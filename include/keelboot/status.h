@@ -1,0 +1,57 @@
+/* Every reason for which keelboot says no. Devices store the numbers, so they never change. */
+#ifndef KEELBOOT_STATUS_H
+#define KEELBOOT_STATUS_H
+
+#include "keelboot/verdict.h"
+
+/* X(number, name, sentence) */
+#define KB_STATUSES(X)                                                                             \
+    X(0, OK, "accepted")                                                                           \
+    X(1, FLASH_DEAD, "the flash does not respond")                                                 \
+    X(2, FLASH_DAMAGED, "a word of flash cannot be read or written")                               \
+    X(10, NO_IMAGE, "there is no image header")                                                    \
+    X(11, HEADER_SIZE, "the header size is below 32 bytes")                                        \
+    X(12, TOO_LARGE, "the image runs past the end of its slot or file")                            \
+    X(13, PROTECTED_AREA, "the protected TLV area is not where the header says")                   \
+    X(14, TLV_AREA, "the TLV area is not where the header says")                                   \
+    X(15, TLV_OVERRUN, "a TLV runs past the end of its area")                                      \
+    X(16, TLV_UNPROTECTED, "a TLV that must be signed lies in the unprotected area")               \
+    X(17, TLV_REPEATED, "a TLV that may stand once stands twice")                                  \
+    X(18, TLV_SIZE, "a TLV has the wrong length for its type")                                     \
+    X(19, TLV_ABSENT, "a required TLV is missing")                                                 \
+    X(20, NOT_BOOTABLE, "the image is marked as not bootable")                                     \
+    X(21, ENCRYPTED, "the image is encrypted, and there is no key to decrypt it")                  \
+    X(22, COMPRESSED, "the image is compressed")                                                   \
+    X(30, UNSIGNED, "the image is not signed")                                                     \
+    X(31, UNKNOWN_KEY, "the image is signed by a key that is not trusted")                         \
+    X(32, NO_SIGNATURE, "the image names a trusted key but has no signature by it")                \
+    X(33, NO_DIGEST, "the image has no digest of the kind that its key is used with")              \
+    X(34, DIGEST, "the contents do not match the digest: the image is damaged or altered")         \
+    X(35, SIGNATURE_FORM, "the signature is malformed")                                            \
+    X(36, SIGNATURE, "the signature does not match the contents")                                  \
+    X(50, NO_COUNTER, "the image has no security counter")                                         \
+    X(51, ROLLBACK, "the security counter is below the device's")                                  \
+    X(52, COUNTER_FULL, "the device has no room to store a higher security counter")               \
+    X(53, OLD_VERSION, "the version is older than one that the device has confirmed")              \
+    X(54, NOT_NEWER, "the version is not newer than that in the other slot")                       \
+    X(55, VENDOR, "the image is for another vendor's product")                                     \
+    X(56, CLASS, "the image is for another class of product")                                      \
+    X(57, ADDRESS, "the image is built for another address")                                       \
+    X(58, LOAD_ADDRESS, "the image does not load inside the RAM that is set aside for it")         \
+    X(59, DEPENDENCY, "another image would not have the version that this one needs")              \
+    X(60, COMPANION, "another image of the same update was refused")                               \
+    X(70, NOT_CONFIRMED, "the image was never confirmed")                                          \
+    X(71, PREVIOUS_GONE, "the previous image is no longer there to go back to")                    \
+    X(80, IN_TRIAL, "the running image is on trial; confirm it first")                             \
+    X(81, NO_SUCH_IMAGE, "the board has no image with that index")                                 \
+    X(82, NO_BOOT_DATA, "the bootloader left no data in the shared area")                          \
+    X(83, UNFINISHED, "the bootloader has an update to finish; reset first")
+
+#define KB_STATUS_ENUMERATOR(number, name, sentence) KB_##name = (number),
+typedef enum { KB_STATUSES(KB_STATUS_ENUMERATOR) } kb_status;
+
+/* The enumerator's name without its prefix, and the sentence. Linked only where they are called. */
+const char *kb_status_name(kb_status status);
+const char *kb_status_text(kb_status status);
+
+#endif

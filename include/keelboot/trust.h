@@ -1,0 +1,54 @@
+/* Whose signatures count, and the check of an image against them. The `keelboot` tool runs this
+ * same code. */
+#ifndef KEELBOOT_TRUST_H
+#define KEELBOOT_TRUST_H
+
+#include "keelboot/image.h"
+
+struct kb_key;
+struct kb_trust;
+
+/* Checks the signature that an image holds by one key, and the bytes that it covers; on KB_OK,
+ * image->verdict and image->digest are set. KB_UNKNOWN_KEY or KB_UNSIGNED if there is none. */
+typedef kb_status kb_signature_form(struct kb_image *image, const struct kb_key *key,
+                                    const struct kb_trust *trust);
+
+kb_signature_form kb_form_plain; /* the signature as it is, over the digest: Ed25519 and RSA */
+kb_signature_form kb_form_ecdsa; /* DER, over the digest */
+kb_signature_form kb_form_pure;  /* Ed25519 over the image itself; takes a `_challenged` verifier */
+
+/* One key in one use. A key that is used with two hashes or forms has two entries with one id. */
+struct kb_key {
+    kb_signature_form *form;
+    kb_verifier *verify;
+    const struct kb_hash *hash; /* of the image */
+    const uint8_t *name;        /* that hash of the key's DER encoding, as in TLV 0x01 */
+    const uint8_t *material;    /* the raw or prepared key, aligned to 4 */
+    uint32_t material_size;
+    uint8_t signature_type; /* enum kb_tlv_type */
+    uint8_t id;             /* 0 to 31 */
+};
+
+struct kb_trust {
+    const struct kb_key *keys;
+    uint32_t key_count;
+
+    /* RAM through which flash that is not mapped is read. It holds the longest signature, and at
+     * least 64 bytes. NULL if every slot is mapped. */
+    uint8_t *buffer;
+    uint32_t buffer_size;
+};
+
+/* KB_OK if a trusted key has signed this opened image. A device runs it only if image->verdict is
+ * KB_ACCEPT as well. The header's flags and the device's policy are not looked at. */
+KB_MUST_USE kb_status kb_authenticate(struct kb_image *image, const struct kb_trust *trust);
+
+/* Hashes the signed bytes into image->digest, and compares that with the image's digest TLV.
+ * This shows that an image is whole, not who made it. */
+KB_MUST_USE kb_status kb_check_digest(struct kb_image *image, const struct kb_hash *hash,
+                                      const struct kb_trust *trust);
+
+/* Refuses an image whose flags say that it cannot run as it is. */
+KB_MUST_USE kb_status kb_check_flags(const struct kb_image *image);
+
+#endif

@@ -1,0 +1,1 @@
+keelboot_sources(area.c memory_driver.c)

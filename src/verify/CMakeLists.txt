@@ -1,0 +1,1 @@
+keelboot_sources(authenticate.c classic.c reader.c)

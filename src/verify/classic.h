@@ -1,0 +1,16 @@
+/* What MCUboot's own signatures share: a key TLV, then a signature TLV, both unprotected. */
+#ifndef KB_VERIFY_CLASSIC_H
+#define KB_VERIFY_CLASSIC_H
+
+#include "keelboot/trust.h"
+
+/* Finds the image's signature by `key` and checks the digest. The claim that comes out has that
+ * digest as its message, and the signature as it is stored. */
+KB_MUST_USE kb_status kb_classic_claim(struct kb_image *image, const struct kb_key *key,
+                                       const struct kb_trust *trust, struct kb_claim *claim);
+
+/* Has the key's verifier judge the claim, and leaves its verdict in the image. */
+KB_MUST_USE kb_status kb_judge(struct kb_image *image, const struct kb_key *key,
+                               struct kb_claim *claim);
+
+#endif
