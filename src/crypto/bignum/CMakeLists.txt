@@ -1,1 +1,1 @@
-keelboot_sources(add.c limbs.c montgomery.c mul256.c row.c)
+keelboot_sources(add.c limbs.c montgomery.c mul256.c row.c sqr256.c)

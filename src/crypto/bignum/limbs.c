@@ -32,3 +32,10 @@ uint32_t kb_mont_inverse(uint32_t odd)
         inverse *= 2 - odd * inverse;
     return 0 - inverse;
 }
+
+void kb_mont_mul(uint32_t *result, const uint32_t *a, const uint32_t *b,
+                 const struct kb_modulus *modulus)
+{
+    uint32_t scratch[2 * KB_CURVE_LIMBS_MAX];
+    kb_mont_mul_in(result, a, b, modulus, scratch);
+}

@@ -20,10 +20,3 @@ void kb_mont_mul_in(uint32_t *result, const uint32_t *a, const uint32_t *b,
     if (kb_limbs_sub(result, window, modulus->limbs, count) > top)
         kb_limbs_add(result, result, modulus->limbs, count);
 }
-
-void kb_mont_mul(uint32_t *result, const uint32_t *a, const uint32_t *b,
-                 const struct kb_modulus *modulus)
-{
-    uint32_t scratch[2 * KB_CURVE_LIMBS_MAX];
-    kb_mont_mul_in(result, a, b, modulus, scratch);
-}
