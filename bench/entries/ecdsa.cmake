@@ -1,0 +1,2 @@
+bench_scheme(p256 small fast prepared)
+bench_scheme(p384 small)

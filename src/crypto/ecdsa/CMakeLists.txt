@@ -1,0 +1,1 @@
+keelboot_sources(curves.c der.c scalars.c small.c)

@@ -1,0 +1,74 @@
+/* Verification with a prepared key: a comb for G and one for Q share 36 doublings. */
+#include "crypto/p256/comb.h"
+#include "crypto/p256/verify.h"
+#include "crypto/scalar/recode.h"
+
+static const struct kb_p256_affine generator_comb[KB_P256_COMB_ENTRIES] = {
+#include "crypto/p256/generator_comb.inc"
+};
+
+struct term {
+    const struct kb_p256_affine *table;
+    struct kb_comb comb;
+    int sign;
+};
+
+/* A comb takes odd numbers, and an even u is -(n - u). Zero becomes n, whose multiple cancels. */
+static void recode(struct term *term, const uint32_t scalar[KB_P256_LIMBS])
+{
+    uint32_t negated[KB_P256_LIMBS];
+
+    term->sign = 1;
+    if (!(scalar[0] & 1)) {
+        kb_limbs_sub(negated, kb_p256_constant(KB_CURVE_N), scalar, KB_P256_LIMBS);
+        scalar = negated;
+        term->sign = -1;
+    }
+    kb_comb_recode(&term->comb, scalar, KB_P256_TEETH * KB_P256_SPACING);
+}
+
+/* Whether the term gives the scalar's low word back, as it would not after a glitch. */
+static bool is_recoding_of(const struct term *term, const uint32_t scalar[KB_P256_LIMBS])
+{
+    uint32_t odd = 2 * kb_opaque(term->comb.signs[0]) + 1;
+    return scalar[0] == (term->sign > 0 ? odd : kb_p256_constant(KB_CURVE_N)[0] - odd);
+}
+
+/* The last entry stands for all: it tells a key that was only partly written. */
+static bool is_prepared_key(const struct kb_p256_prepared_key *key, size_t size)
+{
+    return size == sizeof *key && key->tag == KB_P256_PREPARED_TAG &&
+           kb_p256_on_curve(&key->comb[KB_P256_COMB_ENTRIES - 1]);
+}
+
+kb_verdict kb_p256_prepared(const struct kb_claim *claim)
+{
+    const struct kb_p256_prepared_key *key = (const void *)claim->key;
+    struct kb_ecdsa_scalars scalars;
+    struct term terms[KB_ECDSA_TERMS];
+    struct kb_p256_point sum = {0};
+    uint32_t additions = 0;
+
+    if (!is_prepared_key(key, claim->key_size) || !kb_p256_scalars(&scalars, claim))
+        return KB_REFUSE;
+    terms[KB_ECDSA_G].table = generator_comb;
+    terms[KB_ECDSA_Q].table = key->comb;
+    for (size_t i = 0; i < KB_ECDSA_TERMS; i++)
+        recode(&terms[i], scalars.of[i]);
+
+    for (unsigned column = KB_P256_SPACING; column--;) {
+        kb_keep_alive(claim);
+        for (size_t i = 0; i < KB_ECDSA_TERMS; i++, additions = kb_opaque(additions + 1)) {
+            int digit = kb_comb_digit(&terms[i].comb, column, KB_P256_SPACING, KB_P256_TEETH);
+            kb_p256_add_entry(&sum, terms[i].table, terms[i].sign * digit);
+        }
+        if (column)
+            kb_p256_double(&sum);
+    }
+
+    if (additions != KB_ECDSA_TERMS * KB_P256_SPACING ||
+        !is_recoding_of(&terms[KB_ECDSA_G], scalars.of[KB_ECDSA_G]) ||
+        !is_recoding_of(&terms[KB_ECDSA_Q], scalars.of[KB_ECDSA_Q]))
+        return KB_REFUSE;
+    return kb_p256_conclude(&sum, &scalars, claim);
+}
