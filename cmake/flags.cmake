@@ -12,6 +12,10 @@ add_compile_options("$<$<COMPILE_LANGUAGE:C>:${warnings}>")
 # Hash states live in untyped storage, and kernels read byte strings as words.
 add_compile_options(-g -fno-strict-aliasing -ffile-prefix-map=${PROJECT_SOURCE_DIR}=.)
 
+# Flash can start at address 0. Also, GCC 12 may rewrite a loop's addresses as offsets from 0, take
+# that for a null access, and then drop every call to the function.
+add_compile_options($<$<COMPILE_LANGUAGE:C>:-fno-delete-null-pointer-checks>)
+
 if(CMAKE_CROSSCOMPILING)
   include(${CMAKE_CURRENT_LIST_DIR}/cores.cmake)
   add_compile_options(${KEELBOOT_CORE_FLAGS} -Os -ffreestanding -ffunction-sections -fdata-sections
