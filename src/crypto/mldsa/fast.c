@@ -1,0 +1,62 @@
+/* Verification with a standard key. The matrix is expanded as it is multiplied. */
+#include "crypto/mldsa/steps.h"
+
+/* Times 2^24, to make up for the 2^-32 of a product and the 256 of the inverse transform. */
+static void scale(kb_mldsa_poly poly)
+{
+    for (unsigned i = 0; i < KB_MLDSA_N; i++)
+        poly[i] = kb_mldsa_multiply(poly[i], KB_MLDSA_2_POW_56);
+}
+
+static void compute_row(const struct kb_mldsa_set *set, const struct kb_claim *claim,
+                        kb_mldsa_poly w, kb_mldsa_poly *vector, unsigned row)
+{
+    kb_mldsa_transform_t1(w, claim->key, row);
+    for (unsigned i = 0; i < KB_MLDSA_N; i++)
+        w[i] = kb_mldsa_multiply(w[i], vector[0][i]);
+    for (unsigned column = 0; column < set->columns; column++) {
+        kb_keep_alive(claim);
+        kb_mldsa_add_entry_product(w, vector[1 + column], claim->key, row, column);
+    }
+    kb_keep_alive(claim);
+    kb_mldsa_inverse_ntt(w);
+}
+
+static kb_verdict verify(const struct kb_mldsa_set *set, kb_mldsa_poly *vector,
+                         const struct kb_claim *claim, const uint8_t *context, size_t context_size)
+{
+    if (!kb_mldsa_well_formed(set, claim, set->key_size, KB_MLDSA_RHO_SIZE, context_size))
+        return KB_REFUSE;
+
+    struct kb_mldsa_run run;
+    run.claim = claim;
+    run.form = &kb_mldsa_fast_sponge;
+    if (!kb_mldsa_transform_signature(set, &run, vector))
+        return KB_REFUSE;
+    for (unsigned entry = 0; entry <= set->columns; entry++) {
+        kb_keep_alive(claim);
+        scale(vector[entry]);
+    }
+
+    kb_mldsa_poly w;
+    kb_mldsa_hash_key(&run, (uint8_t *)w);
+    kb_mldsa_begin(&run, (uint8_t *)w, context, context_size, (uint8_t *)w);
+    for (unsigned row = 0; row < set->rows; row++) {
+        compute_row(set, claim, w, vector, row);
+        kb_mldsa_commit(set, &run, w);
+    }
+    return kb_mldsa_conclude(set, &run, w);
+}
+
+#define DEFINE_VERIFIERS(set, entries)                                                             \
+    kb_verdict set##_fast_in(const struct kb_claim *claim, const uint8_t *context,                 \
+                             size_t context_size)                                                  \
+    {                                                                                              \
+        kb_mldsa_poly vector[entries];                                                             \
+        return verify(&(set), vector, claim, context, context_size);                               \
+    }                                                                                              \
+    KB_MLDSA_WITHOUT_CONTEXT(set##_fast)
+
+DEFINE_VERIFIERS(kb_mldsa44, 5)
+DEFINE_VERIFIERS(kb_mldsa65, 6)
+DEFINE_VERIFIERS(kb_mldsa87, 8)

@@ -1,0 +1,143 @@
+/* Verification in the least flash and stack: no table of twiddles, one loop for both transforms,
+ * and a vector of 24-bit coefficients. */
+#include "crypto/mldsa/steps.h"
+
+enum { ROOT = 2091667 }; /* 1753, the root of order 512, times 2^32 */
+
+static __attribute__((noinline)) int32_t multiply(int32_t a, int32_t b)
+{
+    return kb_mldsa_multiply(a, b);
+}
+
+/* One layer's blocks take the odd powers of ROOT^half in bit-reversed order, so they are visited in
+ * that order. A block's inverse twiddle is minus that of its mirror image. */
+static void transform_layer(kb_mldsa_poly poly, unsigned half, bool inverse)
+{
+    int32_t zeta = ROOT;
+    for (unsigned power = 1; power < half; power *= 2)
+        zeta = multiply(zeta, zeta);
+    const int32_t step = multiply(zeta, zeta);
+
+    for (unsigned start = 0, bit = KB_MLDSA_N; bit > half; zeta = multiply(zeta, step)) {
+        int32_t *x = poly + (inverse ? KB_MLDSA_N - 2 * half - start : start);
+        for (const int32_t *end = x + half; x != end; x++) {
+            int32_t a = x[0], b = x[half];
+            int32_t twisted = kb_mldsa_multiply(inverse ? b - a : b, zeta);
+            x[0] = inverse ? kb_mldsa_reduce(a + b) : a + twisted;
+            x[half] = inverse ? twisted : a - twisted;
+        }
+        for (bit = KB_MLDSA_N / 2; start & bit; bit /= 2)
+            start ^= bit;
+        start |= bit;
+    }
+}
+
+/* The transform, or 256 times its inverse. */
+static void transform(const struct kb_claim *claim, kb_mldsa_poly poly, bool inverse)
+{
+    for (unsigned layer = 0; layer < 8; layer++) {
+        kb_keep_alive(claim);
+        transform_layer(poly, inverse ? 1U << layer : 128U >> layer, inverse);
+    }
+}
+
+/* Stores the transform times 2^16, which load() makes 2^24: that makes up for the 2^-32 of a
+ * product and the 256 of the inverse transform. Writes one byte past the entry. */
+static void transform_and_store(const struct kb_claim *claim, uint8_t *entry, kb_mldsa_poly poly)
+{
+    transform(claim, poly, false);
+    for (unsigned i = 0; i < KB_MLDSA_N; i++)
+        kb_store_le32(entry + 3 * i, (uint32_t)multiply(poly[i], KB_MLDSA_2_POW_48));
+}
+
+KB_MLDSA_INLINE int32_t load(const uint8_t *entry, unsigned index)
+{
+    return (int32_t)(kb_load_le32(entry + 3 * index) << 8);
+}
+
+static __attribute__((noinline)) void add_entry_product(const struct kb_claim *claim,
+                                                        kb_mldsa_poly w, const uint8_t *v,
+                                                        unsigned row, unsigned column)
+{
+    uint8_t bytes[4] = {(uint8_t)column, (uint8_t)row};
+    struct kb_keccak sponge;
+    kb_keccak_small_start(&sponge, KB_SHAKE128_RATE);
+    kb_keccak_small_absorb(&sponge, claim->key, KB_MLDSA_RHO_SIZE);
+    kb_keccak_small_absorb(&sponge, bytes, 2);
+    kb_keccak_small_finish(&sponge, KB_SHAKE_SUFFIX);
+    for (unsigned i = 0; i < KB_MLDSA_N;) {
+        if (i % 32 == 0)
+            kb_keep_alive(claim);
+        kb_keccak_small_squeeze(&sponge, bytes, 3);
+        int32_t candidate = (int32_t)(kb_load_le32(bytes) & 0x7fffff);
+        if (candidate < KB_MLDSA_Q) {
+            w[i] += kb_mldsa_multiply(candidate, load(v, i));
+            i++;
+        }
+    }
+}
+
+static void compute_row(const struct kb_mldsa_set *set, const struct kb_claim *claim,
+                        kb_mldsa_poly w, const uint8_t *vector, unsigned row)
+{
+    const uint8_t *t1 = claim->key + KB_MLDSA_RHO_SIZE + row * KB_MLDSA_T1_SIZE;
+    for (unsigned i = 0; i < KB_MLDSA_N; i++)
+        w[i] = kb_mldsa_field(t1, i, KB_MLDSA_T1_BITS) * KB_MLDSA_T1_SCALE;
+    transform(claim, w, false);
+    for (unsigned i = 0; i < KB_MLDSA_N; i++)
+        w[i] = multiply(w[i], load(vector, i));
+    for (unsigned column = 0; column < set->columns; column++)
+        add_entry_product(claim, w, vector + (1 + column) * KB_MLDSA_PACKED_SIZE, row, column);
+    transform(claim, w, true);
+}
+
+static bool unpack_z(const struct kb_mldsa_set *set, kb_mldsa_poly z, const uint8_t *bytes)
+{
+    for (unsigned i = 0; i < KB_MLDSA_N; i++) {
+        z[i] = (1 << (set->z_bits - 1)) - kb_mldsa_field(bytes, i, set->z_bits);
+        if (z[i] >= kb_mldsa_z_bound(set) || z[i] <= -kb_mldsa_z_bound(set))
+            return false;
+    }
+    return true;
+}
+
+static kb_verdict verify(const struct kb_mldsa_set *set, int32_t *storage,
+                         const struct kb_claim *claim, const uint8_t *context, size_t context_size)
+{
+    if (!kb_mldsa_well_formed(set, claim, set->key_size, KB_MLDSA_RHO_SIZE, context_size))
+        return KB_REFUSE;
+
+    struct kb_mldsa_run run;
+    run.claim = claim;
+    run.form = &kb_mldsa_small_sponge;
+    kb_mldsa_poly w;
+    uint8_t *vector = (uint8_t *)storage;
+    kb_mldsa_challenge(set, &run, w, storage);
+    transform_and_store(claim, vector, w);
+    for (unsigned column = 0; column < set->columns; column++) {
+        if (!unpack_z(set, w, claim->signature + kb_mldsa_z_offset(set, column)))
+            return KB_REFUSE;
+        transform_and_store(claim, vector + (1 + column) * KB_MLDSA_PACKED_SIZE, w);
+    }
+
+    kb_mldsa_hash_key(&run, (uint8_t *)w);
+    kb_mldsa_begin(&run, (uint8_t *)w, context, context_size, (uint8_t *)w);
+    for (unsigned row = 0; row < set->rows; row++) {
+        compute_row(set, claim, w, vector, row);
+        kb_mldsa_commit(set, &run, w);
+    }
+    return kb_mldsa_conclude(set, &run, w);
+}
+
+#define DEFINE_VERIFIERS(set, entries)                                                             \
+    kb_verdict set##_small_in(const struct kb_claim *claim, const uint8_t *context,                \
+                              size_t context_size)                                                 \
+    {                                                                                              \
+        int32_t storage[(entries)*KB_MLDSA_PACKED_SIZE / 4 + 1];                                   \
+        return verify(&(set), storage, claim, context, context_size);                              \
+    }                                                                                              \
+    KB_MLDSA_WITHOUT_CONTEXT(set##_small)
+
+DEFINE_VERIFIERS(kb_mldsa44, 5)
+DEFINE_VERIFIERS(kb_mldsa65, 6)
+DEFINE_VERIFIERS(kb_mldsa87, 8)

@@ -1,0 +1,182 @@
+#include "crypto/mldsa/steps.h"
+
+const struct kb_mldsa_sponge_form kb_mldsa_fast_sponge = {
+    kb_keccak_start,
+    kb_keccak_absorb,
+    kb_keccak_finish,
+    kb_keccak_squeeze,
+};
+
+const struct kb_mldsa_sponge_form kb_mldsa_small_sponge = {
+    kb_keccak_small_start,
+    kb_keccak_small_absorb,
+    kb_keccak_small_finish,
+    kb_keccak_small_squeeze,
+};
+
+static void hash_start(struct kb_mldsa_run *run)
+{
+    run->form->start(&run->sponge, KB_SHAKE256_RATE);
+}
+
+static void hash_update(struct kb_mldsa_run *run, const void *bytes, size_t size)
+{
+    for (size_t done = 0; done < size; done += KB_SHAKE256_RATE) {
+        size_t piece = size - done < KB_SHAKE256_RATE ? size - done : KB_SHAKE256_RATE;
+        kb_keep_alive(run->claim);
+        run->form->absorb(&run->sponge, (const uint8_t *)bytes + done, piece);
+    }
+}
+
+static void hash_finish(struct kb_mldsa_run *run, void *digest, size_t size)
+{
+    run->form->finish(&run->sponge, KB_SHAKE_SUFFIX);
+    run->form->squeeze(&run->sponge, digest, size);
+}
+
+bool kb_mldsa_blank(const uint8_t *bytes, size_t size)
+{
+    while (size--)
+        if (bytes[size] != 0x00 && bytes[size] != 0xff)
+            return false;
+    return true;
+}
+
+/* HintBitUnpack accepts one encoding only: omega positions, rising within each row and zero where
+ * unused, then for each row the place where its positions end. */
+static bool hints_well_formed(const struct kb_mldsa_set *set, const uint8_t *hints)
+{
+    unsigned at = 0;
+    for (unsigned row = 0; row < set->rows; row++) {
+        unsigned end = hints[set->hints_max + row];
+        if (end < at || end > set->hints_max)
+            return false;
+        for (int previous = -1; at < end; previous = hints[at++])
+            if (hints[at] <= previous)
+                return false;
+    }
+    for (; at < set->hints_max; at++)
+        if (hints[at])
+            return false;
+    return true;
+}
+
+bool kb_mldsa_well_formed(const struct kb_mldsa_set *set, const struct kb_claim *claim,
+                          size_t key_size, size_t key_body, size_t context_size)
+{
+    return claim->key_size == key_size && claim->signature_size == set->signature_size &&
+           context_size <= KB_MLDSA_CONTEXT_MAX &&
+           !kb_mldsa_blank(claim->key + key_body, key_size - key_body) &&
+           hints_well_formed(set, claim->signature + kb_mldsa_z_offset(set, set->columns));
+}
+
+static __attribute__((noinline)) void sample_in_ball(const struct kb_mldsa_set *set,
+                                                     struct kb_mldsa_run *run, kb_mldsa_poly c)
+{
+    uint8_t signs[KB_KECCAK_LANE_SIZE];
+    hash_start(run);
+    hash_update(run, run->claim->signature, set->commitment_size);
+    hash_finish(run, signs, sizeof signs);
+
+    for (int32_t *x = c; x != c + KB_MLDSA_N; x += 4)
+        x[0] = x[1] = x[2] = x[3] = 0;
+    uint8_t places[KB_KECCAK_LANE_SIZE];
+    for (unsigned drawn = 0, placed = 0; placed < set->weight; drawn++) {
+        if (drawn % sizeof places == 0)
+            run->form->squeeze(&run->sponge, places, sizeof places);
+        unsigned place = places[drawn % sizeof places];
+        unsigned last = KB_MLDSA_N - set->weight + placed;
+        if (place <= last) {
+            c[last] = c[place];
+            c[place] = 1 - 2 * (signs[placed / 8] >> placed % 8 & 1);
+            placed++;
+        }
+    }
+}
+
+void kb_mldsa_challenge(const struct kb_mldsa_set *set, struct kb_mldsa_run *run, kb_mldsa_poly c,
+                        kb_mldsa_poly scratch)
+{
+    sample_in_ball(set, run, c);
+    sample_in_ball(set, run, scratch);
+    for (unsigned i = 0; i < KB_MLDSA_N; i++)
+        c[i] += scratch[i];
+}
+
+bool kb_mldsa_transform_signature(const struct kb_mldsa_set *set, struct kb_mldsa_run *run,
+                                  kb_mldsa_poly *vector)
+{
+    kb_mldsa_challenge(set, run, vector[0], vector[1]);
+    kb_mldsa_ntt(vector[0]);
+    for (unsigned column = 0; column < set->columns; column++) {
+        const uint8_t *bytes = run->claim->signature + kb_mldsa_z_offset(set, column);
+        int32_t *z = vector[1 + column];
+        kb_keep_alive(run->claim);
+        if (set->z_bits == 18 ? !kb_mldsa_unpack_z18(z, bytes, kb_mldsa_z_bound(set))
+                              : !kb_mldsa_unpack_z20(z, bytes, kb_mldsa_z_bound(set)))
+            return false;
+        kb_mldsa_ntt(z);
+    }
+    return true;
+}
+
+void kb_mldsa_transform_t1(kb_mldsa_poly t1, const uint8_t *key, unsigned row)
+{
+    const uint8_t *bytes = key + KB_MLDSA_RHO_SIZE + row * KB_MLDSA_T1_SIZE;
+    for (int32_t *x = t1; x != t1 + KB_MLDSA_N; x += 4, bytes += 5) {
+        uint32_t low = kb_load_le32(bytes);
+        x[0] = (int32_t)(low & 0x3ff) * KB_MLDSA_T1_SCALE;
+        x[1] = (int32_t)(low >> 10 & 0x3ff) * KB_MLDSA_T1_SCALE;
+        x[2] = (int32_t)(low >> 20 & 0x3ff) * KB_MLDSA_T1_SCALE;
+        x[3] = ((int32_t)(low >> 30) | bytes[4] << 2) * KB_MLDSA_T1_SCALE;
+    }
+    kb_mldsa_ntt(t1);
+}
+
+void kb_mldsa_hash_key(struct kb_mldsa_run *run, uint8_t tr[KB_MLDSA_DIGEST_SIZE])
+{
+    hash_start(run);
+    hash_update(run, run->claim->key, run->claim->key_size);
+    hash_finish(run, tr, KB_MLDSA_DIGEST_SIZE);
+}
+
+void kb_mldsa_begin(struct kb_mldsa_run *run, const uint8_t *tr, const uint8_t *context,
+                    size_t context_size, uint8_t scratch[KB_MLDSA_DIGEST_SIZE])
+{
+    const uint8_t pure_prefix[2] = {0, (uint8_t)context_size};
+    hash_start(run);
+    hash_update(run, tr, KB_MLDSA_DIGEST_SIZE);
+    hash_update(run, pure_prefix, sizeof pure_prefix);
+    hash_update(run, context, context_size);
+    hash_update(run, run->claim->message, run->claim->message_size);
+    hash_finish(run, scratch, KB_MLDSA_DIGEST_SIZE);
+
+    hash_start(run);
+    hash_update(run, scratch, KB_MLDSA_DIGEST_SIZE);
+    run->rows_done = 0;
+}
+
+void kb_mldsa_commit(const struct kb_mldsa_set *set, struct kb_mldsa_run *run, kb_mldsa_poly w)
+{
+    const uint8_t *hints = run->claim->signature + kb_mldsa_z_offset(set, set->columns);
+    const uint8_t *end = hints + set->hints_max + run->rows_done;
+    for (unsigned at = run->rows_done ? end[-1] : 0; at < *end; at++)
+        w[hints[at]] = kb_mldsa_follow_hint(w[hints[at]], set->cells);
+
+    if (set->cells == 16)
+        kb_mldsa_pack_high_bits16(w);
+    else
+        kb_mldsa_pack_high_bits44(w);
+    hash_update(run, w, KB_MLDSA_N / 8 * (set->cells == 16 ? 4 : 6));
+    run->rows_done++;
+}
+
+kb_verdict kb_mldsa_conclude(const struct kb_mldsa_set *set, struct kb_mldsa_run *run,
+                             kb_mldsa_poly w)
+{
+    /* A hash over fewer rows would be within a forger's reach. */
+    if (kb_opaque(run->rows_done) != set->rows)
+        return KB_REFUSE;
+    hash_finish(run, w, set->commitment_size);
+    return kb_same(w, run->claim->signature, set->commitment_size);
+}
