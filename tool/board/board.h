@@ -1,0 +1,113 @@
+/* A board.ini, read and checked: the one statement of a layout, from which come the bootloader's
+ * configuration, the linker scripts, the limits of `sign --board` and the simulated device.
+ * docs/board-file.md describes the file. Every function here fails with the line to change. */
+#ifndef TOOL_BOARD_BOARD_H
+#define TOOL_BOARD_BOARD_H
+
+#include "board/ini_file.h"
+#include "keelboot/config.h"
+
+enum { BOARD_FORMAT = 1, BOARD_FLASHES_MAX = 8, BOARD_KEYS_MAX = 32 };
+
+enum board_core { CORE_M0PLUS, CORE_M3, CORE_M4, CORE_M7 };
+enum board_strategy {
+    STRATEGY_SWAP,
+    STRATEGY_OVERWRITE,
+    STRATEGY_DIRECT,
+    STRATEGY_DUAL_BANK,
+    STRATEGY_RAM_LOAD,
+};
+enum board_counter { COUNTER_NONE, COUNTER_STATE, COUNTER_OTP };
+enum board_rule { RULE_ADDRESS, RULE_VECTORS, RULE_VERSION };
+enum board_protection { PROTECTION_BOOTLOADER, PROTECTION_STATE };
+enum board_variant { VARIANT_FAST, VARIANT_SMALL, VARIANT_PREPARED, VARIANT_AS_KEY };
+enum board_digest { DIGEST_SHA256, DIGEST_SHA384, DIGEST_SHA512, DIGEST_PURE };
+
+/* "320K at 0x10000", or with "in NAME" of a flash that is not mapped. Size 0 if not given. */
+struct board_range {
+    uint32_t address, size;
+    const char *flash_name;
+    const struct ini_entry *entry;
+};
+
+/* Every kb_area of the model points at the first member of one of these. It has no driver: a
+ * simulator sets its own. Each image's window is a device too, of one sector and without a section.
+ */
+struct board_flash {
+    struct kb_flash flash;
+    const struct ini_section *section;
+    const char *name;
+    const char *driver; /* the C name, or NULL */
+    uint32_t size, sector_runs;
+    bool mapped, write_once;
+};
+
+struct board_image {
+    const struct ini_section *section;
+    const char *name;
+    uint32_t header_size;
+    const char *vendor, *product_class; /* names or UUIDs, as for `sign --vid` and `--cid` */
+    struct board_range slot[2], window, otp;
+};
+
+/* How a key is used: a [key NAME] section, or the [verify] section that holds the defaults. */
+struct board_key {
+    const struct ini_section *section; /* may be NULL */
+    const char *file;
+    uint32_t variant, hash_variant; /* enum board_variant */
+    uint32_t digests;               /* a bit for each enum board_digest; 0: the scheme's usual one */
+};
+
+struct board {
+    const char *path;
+    const struct ini_section *sections;
+
+    /* Planned, and complete but for the flash drivers, `trust`, `port` and `observe`. */
+    struct kb_config config;
+    struct kb_slots slots[KB_IMAGES_MAX];
+
+    struct board_flash flashes[BOARD_FLASHES_MAX + KB_IMAGES_MAX];
+    struct board_image images[KB_IMAGES_MAX];
+    struct board_key keys[BOARD_KEYS_MAX], key_defaults;
+    size_t flash_count, image_count, key_count;
+
+    /* [board]. Drivers are C names, or NULL. Sets have a bit for each enum board_protection. */
+    uint32_t format, core, protects, waives;
+    bool vtor;
+    struct board_range ram, shared;
+    const char *console, *clock, *watchdog, *lock, *show_bank;
+
+    /* [bootloader] */
+    struct board_range code, boot_ram, tcm;
+    uint32_t watchdog_ms;
+    bool log;
+
+    /* [update]. `staging` is an enum staging, and `rules` has a bit for each enum board_rule. */
+    uint32_t strategy, staging, counter, rules, trial_boots;
+    bool skip_equal;
+    struct board_range state;
+};
+
+struct board *board_load(const char *path);
+
+/* The same for text in memory; `path` names it in messages. */
+struct board *board_parse(const char *path, struct bytes text);
+
+/* The index of the image with this name or number; 0 for NULL. */
+unsigned board_image_index(const struct board *board, const char *name);
+
+/* Where an image's header lies while it runs, if it was built for this slot: the slot itself with
+ * the direct strategy, the window where there is one, and else the primary slot. */
+uint32_t board_home(const struct board *board, unsigned index, unsigned slot);
+
+static inline const struct board_flash *board_flash_of(const struct kb_area *area)
+{
+    return (const struct board_flash *)area->flash;
+}
+
+static inline bool board_has(uint32_t set, unsigned member)
+{
+    return set >> member & 1;
+}
+
+#endif
