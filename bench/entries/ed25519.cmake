@@ -1,0 +1,1 @@
+bench_scheme(ed25519 fast prepared small)

@@ -1,0 +1,237 @@
+/* In the least flash: the curve's formulas are tables of 16-bit steps, one addition law also
+ * doubles, and both scalars are walked a bit at a time. */
+#include "crypto/ed25519/small.h"
+
+#include "base/memory.h"
+#include "crypto/bignum/bignum.h"
+#include "crypto/ed25519/internal.h"
+#include "crypto/sha2/sha2.h"
+
+enum { WORDS = KB_FIELD_WORDS, TOP = WORDS - 1, COORDINATES = 4 };
+
+/* What a step can name. (X, Y, Z, T) is the point x = X / Z, y = Y / Z, x y = T / Z. */
+enum slot { X, Y, Z, T, U, V, W, C, TWO_D, ROOT_OF_MINUS_ONE, SLOTS, X2 = SLOTS, Y2, Z2, T2 };
+
+struct machine {
+    kb_field slots[SLOTS];
+    const uint32_t *other; /* the point that X2 to T2 name */
+    const struct kb_claim *claim;
+};
+
+enum operation { END, MULTIPLY, PLUS, MINUS };
+
+#define STEP(operation, out, a, b) ((operation) << 12 | (out) << 8 | (a) << 4 | (b))
+#define MUL(out, a, b)             STEP(MULTIPLY, out, a, b)
+#define ADD(out, a, b)             STEP(PLUS, out, a, b)
+#define SUB(out, a, b)             STEP(MINUS, out, a, b)
+
+/* clang-format off */
+/* Adds the other point, which may be this one. */
+static const uint16_t add_other[] = {
+    SUB(U, Y, X), SUB(W, Y2, X2), MUL(U, U, W),
+    ADD(V, Y, X), ADD(W, Y2, X2), MUL(V, V, W),
+    MUL(T, T, T2), MUL(T, T, TWO_D),
+    MUL(Z, Z, Z2), ADD(Z, Z, Z),
+    SUB(W, V, U), ADD(V, V, U), SUB(U, Z, T), ADD(Z, Z, T),
+    MUL(X, W, U), MUL(Y, Z, V), MUL(Z, U, Z), MUL(T, W, V), END,
+};
+
+/* With Z = 1, the curve's equation is C x^2 = W. Leaves U = V = W C, to be raised. */
+static const uint16_t pose_equation[] = {
+    MUL(U, Y, Y), SUB(W, U, Z), ADD(W, W, W),
+    MUL(C, U, TWO_D), ADD(C, C, Z), ADD(C, C, Z),
+    MUL(U, W, C), MUL(V, W, C), END,
+};
+
+/* The next candidate for x, and in V how far it is from solving the equation. */
+static const uint16_t try_root[] = {
+    MUL(U, U, ROOT_OF_MINUS_ONE), MUL(X, U, W),
+    MUL(V, X, X), MUL(V, V, C), SUB(V, V, W), END,
+};
+
+/* Sets T for Z = 1. V = x y (x^2 + y^2) is 0 for the points of small order, and only those. */
+static const uint16_t extend[] = {
+    MUL(T, X, Y), MUL(V, X, X), MUL(U, Y, Y), ADD(V, V, U), MUL(V, V, T), END,
+};
+
+static const uint16_t set_neutral[] = {SUB(X, X, X), SUB(T, T, T), ADD(Y, Z, X), END};
+
+/* Appends 01 to the exponent of U = V^n; from its second step on, appends 1. */
+static const uint16_t append_01[] = {MUL(U, U, U), MUL(U, U, U), MUL(U, U, V), END};
+
+/* U = V = Z^2, to be raised to Z^((p - 5) / 4), whose fourth power is 1 / Z^4. */
+static const uint16_t pose_inverse[] = {MUL(U, Z, Z), MUL(V, Z, Z), END};
+static const uint16_t divide_by_z[] = {
+    MUL(U, U, U), MUL(U, U, U), MUL(U, U, V), MUL(U, U, Z),
+    MUL(X, X, U), MUL(V, Y, U), END,
+};
+/* clang-format on */
+
+/* x and y of the base point, then the slots from TWO_D on. */
+static const kb_field constants[4] = {
+#include "crypto/ed25519/small_constants.inc"
+};
+
+/* Adds 2^256 = 38 `overflow` times. */
+static void fold(kb_field a, int32_t overflow)
+{
+    while (overflow) {
+        overflow *= 38;
+        for (unsigned i = 0; overflow && i < WORDS; i++) {
+            int64_t sum = (int64_t)a[i] + overflow;
+            a[i] = (uint32_t)sum;
+            overflow = (int32_t)(sum >> 32);
+        }
+    }
+}
+
+static const uint32_t *operand(const struct machine *machine, unsigned slot)
+{
+    return slot < SLOTS ? machine->slots[slot] : machine->other + WORDS * (slot - SLOTS);
+}
+
+static void run(struct machine *machine, const uint16_t *steps)
+{
+    for (; *steps != END; steps++) {
+        const unsigned step = *steps;
+        uint32_t *out = machine->slots[step >> 8 & 15];
+        const uint32_t *a = operand(machine, step >> 4 & 15), *b = operand(machine, step & 15);
+        uint32_t overflow;
+
+        if (step >> 12 == MULTIPLY)
+            overflow = kb_ed25519_small_multiply(out, a, b);
+        else if (step >> 12 == PLUS)
+            overflow = kb_limbs_add(out, a, b, WORDS);
+        else
+            overflow = -kb_limbs_sub(out, a, b, WORDS);
+        fold(out, (int32_t)overflow);
+    }
+    kb_keep_alive(machine->claim);
+}
+
+/* Brings a below the modulus. Returns the quotient. */
+static uint32_t reduce(uint32_t *a, const uint32_t *modulus)
+{
+    uint32_t quotient = 0;
+
+    while (!kb_limbs_sub(a, a, modulus, WORDS))
+        quotient++;
+    kb_limbs_add(a, a, modulus, WORDS);
+    return quotient;
+}
+
+/* Brings X and V below p. Returns whether V is 0. */
+static bool settle(struct machine *machine)
+{
+    reduce(machine->slots[X], kb_field_prime);
+    reduce(machine->slots[V], kb_field_prime);
+    return kb_limbs_are_zero(machine->slots[V], WORDS);
+}
+
+/* Runs steps that set U = V, then raises U to (p - 5) / 8: 250 ones and 01. */
+static void pose_and_raise(struct machine *machine, const uint16_t *pose)
+{
+    run(machine, pose);
+    for (unsigned ones = 1; ones < 250; ones++)
+        run(machine, append_01 + 1);
+    run(machine, append_01);
+}
+
+static void add(struct machine *machine, const uint32_t *other)
+{
+    machine->other = other;
+    run(machine, add_other);
+}
+
+static uint32_t bit_of(const void *number, unsigned position)
+{
+    return ((const uint8_t *)number)[position / 8] >> position % 8 & 1;
+}
+
+/* Sets the point to -A, with Z = 1 already. */
+static bool decode_negated(struct machine *machine, const uint8_t *key)
+{
+    uint32_t *y = machine->slots[Y];
+
+    memcpy(y, key, KB_FIELD_SIZE);
+    y[TOP] &= INT32_MAX;
+    if (reduce(y, kb_field_prime))
+        return false;
+    pose_and_raise(machine, pose_equation);
+    for (unsigned turn = 0; turn < 4; turn++) {
+        run(machine, try_root);
+        if (settle(machine) && (machine->slots[X][0] & 1) != key[KB_FIELD_SIZE - 1] >> 7) {
+            run(machine, extend);
+            return !settle(machine);
+        }
+    }
+    return false;
+}
+
+kb_verdict kb_ed25519_small_challenged(const struct kb_claim *claim)
+{
+    struct {
+        struct machine machine;
+        struct kb_ed25519_scalars scalars;
+    } all;
+    struct machine *machine = &all.machine;
+    uint32_t *s = all.scalars.s, *k = all.scalars.k;
+    uint32_t points[3][COORDINATES * WORDS]; /* B, -A and B - A */
+
+    if (claim->key_size != KB_ED25519_KEY_SIZE ||
+        claim->message_size != KB_ED25519_CHALLENGE_SIZE ||
+        claim->signature_size != KB_ED25519_SIGNATURE_SIZE)
+        return KB_REFUSE;
+    memset(&all, 0, sizeof all);
+    machine->claim = claim;
+
+    memcpy(s, claim->signature + KB_FIELD_SIZE, KB_FIELD_SIZE);
+    if (reduce(s, kb_ed25519_order))
+        return KB_REFUSE;
+    for (unsigned position = 8 * KB_ED25519_CHALLENGE_SIZE; position--;) {
+        kb_limbs_add(k, k, k, WORDS);
+        k[0] |= bit_of(claim->message, position);
+        reduce(k, kb_ed25519_order);
+        kb_keep_alive(claim);
+    }
+
+    memcpy(machine->slots[X], constants[0], 2 * KB_FIELD_SIZE);
+    memcpy(machine->slots[TWO_D], constants[2], 2 * KB_FIELD_SIZE);
+    machine->slots[Z][0] = 1;
+    run(machine, extend);
+    memcpy(points[0], machine->slots, sizeof points[0]);
+    if (!decode_negated(machine, claim->key))
+        return KB_REFUSE;
+    memcpy(points[1], machine->slots, sizeof points[1]);
+    add(machine, points[0]);
+    memcpy(points[2], machine->slots, sizeof points[2]);
+
+    uint32_t position = KB_ED25519_SCALAR_BITS;
+    uint32_t choices = 0;
+    run(machine, set_neutral);
+    do {
+        position = kb_opaque(position - 1);
+        const uint32_t choice = bit_of(s, position) + 2 * bit_of(k, position);
+        add(machine, machine->slots[X]);
+        if (choice)
+            add(machine, points[choice - 1]);
+        choices |= choice;
+    } while (position);
+
+    /* Faults leave a sum that is cut short, lacks the key or has y = 0: all can be predicted. */
+    if (kb_opaque(position) || choices < 2)
+        return KB_REFUSE;
+    pose_and_raise(machine, pose_inverse);
+    run(machine, divide_by_z);
+    if (settle(machine))
+        return KB_REFUSE;
+    machine->slots[V][TOP] |= machine->slots[X][0] << 31;
+    return kb_same(machine->slots[V], claim->signature, KB_FIELD_SIZE);
+}
+
+kb_verdict kb_ed25519_small(const struct kb_claim *claim)
+{
+    if (claim->key_size != KB_ED25519_KEY_SIZE)
+        return KB_REFUSE;
+    return kb_ed25519_challenge(claim, claim->key, &kb_sha512_small, kb_ed25519_small_challenged);
+}
