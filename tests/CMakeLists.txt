@@ -27,4 +27,6 @@ elseif(KEELBOOT_SANITIZE)
   endforeach()
 
   add_test(NAME tables COMMAND ${PROJECT_SOURCE_DIR}/scripts/tables --check)
+else()
+  add_subdirectory(mldsa)
 endif()

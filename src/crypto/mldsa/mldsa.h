@@ -50,6 +50,9 @@ kb_context_verifier kb_mldsa44_small_in, kb_mldsa44_fast_in, kb_mldsa44_prepared
 kb_context_verifier kb_mldsa65_small_in, kb_mldsa65_fast_in, kb_mldsa65_prepared_in;
 kb_context_verifier kb_mldsa87_small_in, kb_mldsa87_fast_in, kb_mldsa87_prepared_in;
 
+/* Whether a public key's t1 has no bytes but 0x00 and 0xff. Such a key verifies nothing. */
+bool kb_mldsa_key_is_blank(const struct kb_mldsa_set *set, const uint8_t *key);
+
 /* Writes set->prepared_size bytes from the set->key_size bytes of a public key. Returns false, and
  * writes nothing, for a blank key. */
 KB_MUST_USE bool kb_mldsa_prepare(const struct kb_mldsa_set *set, uint8_t *prepared,

@@ -40,9 +40,14 @@ static void prepare_row(const struct kb_mldsa_set *set, uint8_t *packed, const u
     }
 }
 
+bool kb_mldsa_key_is_blank(const struct kb_mldsa_set *set, const uint8_t *key)
+{
+    return kb_mldsa_blank(key + KB_MLDSA_RHO_SIZE, set->key_size - (size_t)KB_MLDSA_RHO_SIZE);
+}
+
 bool kb_mldsa_prepare(const struct kb_mldsa_set *set, uint8_t *prepared, const uint8_t *key)
 {
-    if (kb_mldsa_blank(key + KB_MLDSA_RHO_SIZE, set->key_size - (size_t)KB_MLDSA_RHO_SIZE))
+    if (kb_mldsa_key_is_blank(set, key))
         return false;
 
     const struct kb_claim claim = {.key = key, .key_size = set->key_size};
