@@ -2,7 +2,8 @@
 
 SHA-256's are the high halves of SHA-512's. The arguments name the lists to print, each as
 start (SHA-512's initial value), start384 or rounds, and end with 64, high or low for the part of
-each constant. A list may be cut short, as in rounds:64.
+each constant, or with assembly for the high halves as directives. A list may be cut short, as in
+rounds:64.
 """
 
 import sys
@@ -27,11 +28,18 @@ def main() -> None:
         "start384": [root_fraction(prime, 2) for prime in PRIMES[8:16]],
         "rounds": [root_fraction(prime, 3) for prime in PRIMES[:80]],
     }
-    shift, bits = {"64": (0, 64), "high": (32, 32), "low": (0, 32)}[sys.argv[-1]]
+    part = sys.argv[-1]
     c_table.banner()
     for argument in sys.argv[1:-1]:
         name, _, count = argument.partition(":")
-        c_table.rows((value >> shift for value in lists[name][:int(count or 80)]), bits)
+        values = lists[name][:int(count or 80)]
+        if part == "assembly":
+            for row in range(0, len(values), 8):
+                print(".word", ", ".join(f"0x{value >> 32:08x}" for value in values[row:row + 8]))
+        elif part == "high":
+            c_table.rows(value >> 32 for value in values)
+        else:
+            c_table.rows(values, 32 if part == "low" else 64)
 
 
 if __name__ == "__main__":
