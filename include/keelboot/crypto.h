@@ -21,6 +21,18 @@ struct kb_hash {
     uint8_t size; /* of the digest */
 };
 
+enum { KB_MAC_KEY_MAX = 32, KB_MAC_TAG_MAX = 16 };
+
+/* As a hash, but with a secret key of `key_size` bytes and any alignment. Time depends only on
+ * sizes and addresses, and finish() wipes the state. */
+struct kb_mac {
+    void (*start)(void *state, const uint8_t *key);
+    void (*update)(void *state, const uint8_t *bytes, size_t size);
+    void (*finish)(void *state, uint8_t *tag);
+    uint8_t key_size;
+    uint8_t tag_size;
+};
+
 /* The claim that `signature` was made over `message` by the owner of `key`. The key is aligned to
  * 4 bytes; the others may have any alignment. */
 struct kb_claim {

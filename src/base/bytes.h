@@ -45,4 +45,9 @@ static inline void kb_store_be32(uint8_t *bytes, uint32_t value)
         bytes[i] = (uint8_t)value;
 }
 
+static inline uint32_t kb_ror32(uint32_t word, unsigned bits)
+{
+    return word >> bits | word << (32 - bits);
+}
+
 #endif

@@ -1,5 +1,5 @@
 /* The fast and compact variants: whole blocks go to the kernel from where they lie. */
-#include "base/bytes.h"
+#include "crypto/blocks.h"
 #include "crypto/sha2/internal.h"
 
 static const uint64_t sha512_start[8] = {
@@ -21,14 +21,6 @@ static uint32_t *chain_of(struct kb_sha2_stream *stream)
     return (uint32_t *)(block_of(stream) + stream->block_size);
 }
 
-static void copy(uint8_t *to, const uint8_t *from, size_t size)
-{
-    for (; size >= 4; size -= 4, to += 4, from += 4)
-        kb_store_le32(to, kb_load_le32(from));
-    while (size--)
-        to[size] = from[size];
-}
-
 static void update(void *state, const uint8_t *bytes, size_t size)
 {
     struct kb_sha2_stream *stream = state;
@@ -42,7 +34,7 @@ static void update(void *state, const uint8_t *bytes, size_t size)
             stream->compress.blocks(chain_of(stream), bytes, taken >> 6 >> (block_size >> 7));
         } else {
             taken = size < block_size - used ? size : block_size - used;
-            copy(block_of(stream) + used, bytes, taken);
+            kb_copy(block_of(stream) + used, bytes, taken);
             if (used + taken == block_size)
                 stream->compress.blocks(chain_of(stream), block_of(stream), 1);
         }

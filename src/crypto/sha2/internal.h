@@ -3,6 +3,7 @@
 #ifndef KB_CRYPTO_SHA2_INTERNAL_H
 #define KB_CRYPTO_SHA2_INTERNAL_H
 
+#include "base/bytes.h"
 #include "crypto/sha2/sha2.h"
 
 extern const uint32_t kb_sha256_rounds[64];
@@ -20,11 +21,6 @@ void kb_sha512_buffer(void *state);
 
 #define KB_INLINE static inline __attribute__((always_inline))
 
-KB_INLINE uint32_t ror32(uint32_t x, unsigned bits)
-{
-    return x >> bits | x << (32 - bits);
-}
-
 KB_INLINE uint64_t ror64(uint64_t x, unsigned bits)
 {
     return x >> bits | x << (64 - bits);
@@ -35,8 +31,8 @@ KB_INLINE void sha256_expand(uint32_t w[16], unsigned i)
 {
     uint32_t x = w[(i + 1) % 16];
     uint32_t y = w[(i + 14) % 16];
-    w[i % 16] += (ror32(x, 7) ^ ror32(x, 18) ^ x >> 3) + w[(i + 9) % 16] +
-                 (ror32(y, 17) ^ ror32(y, 19) ^ y >> 10);
+    w[i % 16] += (kb_ror32(x, 7) ^ kb_ror32(x, 18) ^ x >> 3) + w[(i + 9) % 16] +
+                 (kb_ror32(y, 17) ^ kb_ror32(y, 19) ^ y >> 10);
 }
 
 KB_INLINE void sha512_expand(uint64_t w[16], unsigned i)
@@ -53,10 +49,11 @@ KB_INLINE void sha256_round(uint32_t v[8], unsigned i, uint32_t input)
 {
     uint32_t a = v[-i % 8], b = v[(1 - i) % 8], c = v[(2 - i) % 8];
     uint32_t e = v[(4 - i) % 8], f = v[(5 - i) % 8], g = v[(6 - i) % 8];
-    uint32_t t =
-        v[(7 - i) % 8] + input + (ror32(e, 6) ^ ror32(e, 11) ^ ror32(e, 25)) + (g ^ (e & (f ^ g)));
+    uint32_t t = v[(7 - i) % 8] + input + (kb_ror32(e, 6) ^ kb_ror32(e, 11) ^ kb_ror32(e, 25)) +
+                 (g ^ (e & (f ^ g)));
     v[(3 - i) % 8] += t;
-    v[(7 - i) % 8] = t + (ror32(a, 2) ^ ror32(a, 13) ^ ror32(a, 22)) + (b ^ ((a ^ b) & (b ^ c)));
+    v[(7 - i) % 8] =
+        t + (kb_ror32(a, 2) ^ kb_ror32(a, 13) ^ kb_ror32(a, 22)) + (b ^ ((a ^ b) & (b ^ c)));
 }
 
 KB_INLINE void sha512_round(uint64_t v[8], unsigned i, uint64_t input)

@@ -1,4 +1,3 @@
-#include "base/bytes.h"
 #include "crypto/sha2/internal.h"
 
 void kb_sha256_blocks(void *chain, const uint8_t *blocks, size_t count)
