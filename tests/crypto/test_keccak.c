@@ -148,14 +148,14 @@ static void check_kernels(struct emulator *emulator, const uint64_t input[KB_KEC
     emulator_free_buffers(emulator);
     uint32_t plain = emulator_buffer(emulator, input, sizeof output);
     uint32_t lanes = emulator_buffer(emulator, output, sizeof output);
-    EMULATOR_CALL(emulator, "kb_keccak_xor_lanes", lanes, plain, KB_KECCAK_LANES);
+    EMULATOR_CALL(emulator, "kb_keccak_xor_lanes", lanes, 0, plain, KB_KECCAK_LANES);
     EMULATOR_CALL(emulator, "kb_keccak_small_permute", plain);
     emulator_read(emulator, plain, output, sizeof output);
     assert_memory_equal(output, expected, sizeof output);
 
     plain = emulator_buffer(emulator, input, sizeof output);
     EMULATOR_CALL(emulator, "kb_keccak_permute", lanes);
-    EMULATOR_CALL(emulator, "kb_keccak_read_lanes", lanes, plain, KB_KECCAK_LANES);
+    EMULATOR_CALL(emulator, "kb_keccak_read_lanes", lanes, 0, plain, KB_KECCAK_LANES);
     emulator_read(emulator, plain, output, sizeof output);
     assert_memory_equal(output, expected, sizeof output);
 }

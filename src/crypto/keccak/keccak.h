@@ -1,4 +1,4 @@
-/* The Keccak sponge of FIPS 202, in a fast and a least-flash form. Both run in constant time.
+/* The Keccak sponge of FIPS 202, in a fast and a least-flash form.
  *
  * Call start once, absorb any number of times, finish once, then squeeze any number of times.
  * The two forms keep the state differently, so one sponge must stay with one form. A sponge may be
@@ -20,13 +20,14 @@ struct kb_keccak {
     uint32_t position; /* bytes of this block that have been absorbed or squeezed */
 };
 
-/* Quickest when every call moves a multiple of 8 bytes: part of a lane costs a whole one. */
+/* Runs in constant time. Quickest when every call moves a multiple of 8 bytes: part of a lane costs
+ * a whole one. */
 void kb_keccak_start(struct kb_keccak *sponge, size_t rate);
 void kb_keccak_absorb(struct kb_keccak *sponge, const uint8_t *bytes, size_t size);
 void kb_keccak_finish(struct kb_keccak *sponge, uint8_t suffix);
 void kb_keccak_squeeze(struct kb_keccak *sponge, uint8_t *bytes, size_t size);
 
-/* Moves one byte at a time, whatever the size. */
+/* For public data only: on a Cortex-M3 its time depends on the bytes. */
 void kb_keccak_small_start(struct kb_keccak *sponge, size_t rate);
 void kb_keccak_small_absorb(struct kb_keccak *sponge, const uint8_t *bytes, size_t size);
 void kb_keccak_small_finish(struct kb_keccak *sponge, uint8_t suffix);

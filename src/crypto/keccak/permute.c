@@ -51,15 +51,15 @@ void kb_keccak_permute(uint64_t lanes[KB_KECCAK_LANES])
     }
 }
 
-void kb_keccak_xor_lanes(uint64_t *lanes, const uint8_t *bytes, size_t count)
+void kb_keccak_xor_lanes(uint64_t *lanes, size_t first, const uint8_t *bytes, size_t count)
 {
-    for (; count--; bytes += KB_KECCAK_LANE_SIZE)
+    for (lanes += first; count--; bytes += KB_KECCAK_LANE_SIZE)
         *lanes++ ^= kb_load_le32(bytes) | (uint64_t)kb_load_le32(bytes + 4) << 32;
 }
 
-void kb_keccak_read_lanes(const uint64_t *lanes, uint8_t *bytes, size_t count)
+void kb_keccak_read_lanes(const uint64_t *lanes, size_t first, uint8_t *bytes, size_t count)
 {
-    for (; count--; bytes += KB_KECCAK_LANE_SIZE, lanes++) {
+    for (lanes += first; count--; bytes += KB_KECCAK_LANE_SIZE, lanes++) {
         kb_store_le32(bytes, (uint32_t)*lanes);
         kb_store_le32(bytes + 4, (uint32_t)(*lanes >> 32));
     }

@@ -11,14 +11,19 @@ void kb_keccak_start(struct kb_keccak *sponge, size_t rate)
     sponge->position = 0;
 }
 
-/* Claims the next piece of at most `size` bytes, and returns its size. A piece lies in one block,
- * and is either whole lanes or shorter than a lane and inside one. */
-static size_t claim_piece(struct kb_keccak *sponge, size_t size)
+/* Inlined, so that no frame of its own lies under the permutation's. */
+static inline __attribute__((always_inline)) void open_block(struct kb_keccak *sponge)
 {
     if (sponge->position == sponge->rate) {
-        kb_keccak_permute(sponge->lanes);
         sponge->position = 0;
+        kb_keccak_permute(sponge->lanes);
     }
+}
+
+/* Claims the next piece of at most `size` bytes of an open block, and returns its size. A piece is
+ * either whole lanes, or shorter than a lane and inside one. */
+static size_t claim_piece(struct kb_keccak *sponge, size_t size)
+{
     size_t offset = sponge->position % LANE;
     size_t piece = offset ? LANE - offset : sponge->rate - sponge->position;
     if (piece > size)
@@ -30,39 +35,48 @@ static size_t claim_piece(struct kb_keccak *sponge, size_t size)
 void kb_keccak_absorb(struct kb_keccak *sponge, const uint8_t *bytes, size_t size)
 {
     while (size) {
+        open_block(sponge);
         size_t piece = claim_piece(sponge, size);
         size_t start = sponge->position - piece;
         if (piece >= LANE) {
-            kb_keccak_xor_lanes(sponge->lanes + start / LANE, bytes, piece / LANE);
+            kb_keccak_xor_lanes(sponge->lanes, start / LANE, bytes, piece / LANE);
         } else {
             uint64_t lane = 0;
             for (size_t i = 0; i < piece; i++)
                 ((uint8_t *)&lane)[start % LANE + i] = bytes[i];
-            kb_keccak_xor_lanes(sponge->lanes + start / LANE, (uint8_t *)&lane, 1);
+            kb_keccak_xor_lanes(sponge->lanes, start / LANE, (uint8_t *)&lane, 1);
         }
         bytes += piece;
         size -= piece;
     }
 }
 
+static void xor_byte(struct kb_keccak *sponge, size_t position, uint8_t byte)
+{
+    uint64_t lane = 0;
+    ((uint8_t *)&lane)[position % LANE] = byte;
+    kb_keccak_xor_lanes(sponge->lanes, position / LANE, (uint8_t *)&lane, 1);
+}
+
 void kb_keccak_finish(struct kb_keccak *sponge, uint8_t suffix)
 {
-    static const uint8_t last_bit = 0x80;
-    kb_keccak_absorb(sponge, &suffix, 1);
-    sponge->position = sponge->rate - 1;
-    kb_keccak_absorb(sponge, &last_bit, 1);
+    open_block(sponge);
+    xor_byte(sponge, sponge->position, suffix);
+    xor_byte(sponge, sponge->rate - 1, 0x80);
+    sponge->position = sponge->rate;
 }
 
 void kb_keccak_squeeze(struct kb_keccak *sponge, uint8_t *bytes, size_t size)
 {
     while (size) {
+        open_block(sponge);
         size_t piece = claim_piece(sponge, size);
         size_t start = sponge->position - piece;
         if (piece >= LANE) {
-            kb_keccak_read_lanes(sponge->lanes + start / LANE, bytes, piece / LANE);
+            kb_keccak_read_lanes(sponge->lanes, start / LANE, bytes, piece / LANE);
         } else {
             uint64_t lane;
-            kb_keccak_read_lanes(sponge->lanes + start / LANE, (uint8_t *)&lane, 1);
+            kb_keccak_read_lanes(sponge->lanes, start / LANE, (uint8_t *)&lane, 1);
             for (size_t i = 0; i < piece; i++)
                 bytes[i] = ((uint8_t *)&lane)[start % LANE + i];
         }
