@@ -21,7 +21,7 @@ if(CMAKE_CROSSCOMPILING)
   add_compile_options(${KEELBOOT_CORE_FLAGS} -Os -ffreestanding -ffunction-sections -fdata-sections
                       $<$<COMPILE_LANGUAGE:C>:-flto>)
   add_link_options(${KEELBOOT_CORE_FLAGS} -Os -flto -flto-partition=one -nostdlib
-                   -Wl,--gc-sections)
+                   -ffunction-sections -fdata-sections -Wl,--gc-sections)
   set(CMAKE_AR ${CMAKE_C_COMPILER_AR})
   set(CMAKE_RANLIB ${CMAKE_C_COMPILER_RANLIB})
 else()

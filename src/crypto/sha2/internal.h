@@ -15,7 +15,10 @@ extern const uint32_t kb_sha2_high[8 + 80], kb_sha2_low[8 + 80];
 
 kb_sha2_compress kb_sha256_blocks, kb_sha512_blocks, kb_sha512_blocks_compact;
 
-/* These fold a state's own block, already in words, into its chain. They overwrite the block. */
+void kb_sha2_small_update(void *state, const uint8_t *bytes, size_t size);
+void kb_sha2_small_finish(void *state, uint8_t *digest);
+
+/* These fold a state's own block, whose last word is the message's first, into its chain. */
 void kb_sha256_buffer(void *state);
 void kb_sha512_buffer(void *state);
 
