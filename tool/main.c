@@ -11,12 +11,14 @@ extern const struct command command_keygen;
 extern const struct command command_getpub;
 extern const struct command command_getpubhash;
 extern const struct command command_keyinfo;
+extern const struct command command_sign;
+extern const struct command command_verify;
+extern const struct command command_info;
+extern const struct command command_prepare;
 
 static const struct command *const commands[] = {
-    &command_keygen,
-    &command_getpub,
-    &command_getpubhash,
-    &command_keyinfo,
+    &command_keygen, &command_getpub, &command_getpubhash, &command_keyinfo,
+    &command_sign,   &command_verify, &command_info,       &command_prepare,
 };
 
 static void print_overview(FILE *stream)

@@ -2,7 +2,6 @@
 #include <ctype.h>
 
 #include "io/file.h"
-#include "keys/openssl.h"
 #include "keys/pem.h"
 #include "schemes/scheme.h"
 
@@ -66,8 +65,8 @@ static int run_getpubhash(const struct arguments *arguments)
 {
     struct key key = key_from_option(arguments, "key");
     const char *bits = option_text(arguments, "sha");
-    return emit(arguments, &key, "pub_key_hash",
-                openssl_digest(text_of("SHA%s", bits ? bits : "256"), key.scheme->encode(&key)));
+    const struct image_hash *hash = bits ? hash_named(text_of("sha%s", bits)) : &hash_sha256;
+    return emit(arguments, &key, "pub_key_hash", hash_bytes(hash, key.scheme->encode(&key)));
 }
 
 static const struct option_spec getpub_options[] = {

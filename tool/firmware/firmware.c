@@ -19,9 +19,6 @@ static const struct {
 struct firmware firmware_load(const char *path)
 {
     struct bytes file = file_read(path, FIRMWARE_FILE_MAX);
-    if (!file.size)
-        fail("%s: the file is empty; build the firmware first", path);
-
     struct pieces pieces = {.path = path};
     if (bytes_start_with(file, bytes_of_text("\177ELF"))) {
         elf_read(&pieces, file);

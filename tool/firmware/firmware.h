@@ -19,7 +19,7 @@ struct firmware {
     uint32_t gap_address, gap_size; /* the widest gap */
 };
 
-/* Judges the format by the content. Fails if the file is damaged, empty or too large. */
+/* Judges the format by the content. Fails if the file is damaged or too large. */
 struct firmware firmware_load(const char *path);
 
 /* Bytes at an address. */

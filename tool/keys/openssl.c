@@ -41,12 +41,3 @@ struct bytes openssl_sign_digest(EVP_PKEY *key, const OSSL_PARAM *options, struc
     openssl_require(done, "sign");
     return (struct bytes){signature, size};
 }
-
-struct bytes openssl_digest(const char *algorithm, struct bytes message)
-{
-    uint8_t *digest = allocate(EVP_MAX_MD_SIZE);
-    size_t size = 0;
-    openssl_require(EVP_Q_digest(NULL, algorithm, NULL, message.data, message.size, digest, &size),
-                    "hash");
-    return (struct bytes){digest, size};
-}

@@ -24,7 +24,4 @@ struct bytes openssl_private_info(EVP_PKEY *key);
 /* Frees the key, and returns its signature on a digest. `options` may be NULL. */
 struct bytes openssl_sign_digest(EVP_PKEY *key, const OSSL_PARAM *options, struct bytes digest);
 
-/* `algorithm` is OpenSSL's name: "SHA256". */
-struct bytes openssl_digest(const char *algorithm, struct bytes message);
-
 #endif

@@ -1,6 +1,7 @@
 /* Ed25519 for signatures, and X25519 for the keys of encrypted images. Key files: RFC 8410. */
 #include <string.h>
 
+#include "crypto/ed25519/ed25519.h"
 #include "keys/der.h"
 #include "keys/openssl.h"
 #include "schemes/scheme.h"
@@ -70,6 +71,20 @@ static struct bytes sign(const struct key *key, struct bytes message)
     return (struct bytes){signature, size};
 }
 
+static struct bytes prepare(const struct key *key)
+{
+    uint8_t *prepared = allocate(KB_ED25519_PREPARED_SIZE);
+    if (!kb_ed25519_prepare(prepared, key->public_key.data))
+        scheme_fail_invalid(key);
+    return (struct bytes){prepared, KB_ED25519_PREPARED_SIZE};
+}
+
+static const struct signature_mode modes[] = {
+    {"sha256", "Ed25519 over SHA-256", &hash_sha256, false, kb_form_plain, kb_ed25519_fast, NULL},
+    {"sha512", "Ed25519 over SHA-512", &hash_sha512, false, kb_form_plain, kb_ed25519_fast, NULL},
+    {0},
+};
+
 const struct scheme scheme_ed25519 = {
     .name = "ed25519",
     .title = "Ed25519",
@@ -79,6 +94,9 @@ const struct scheme scheme_ed25519 = {
     .public_info = public_info,
     .encode = public_info,
     .sign = sign,
+    .prepare = prepare,
+    .modes = modes,
+    .signature_type = KB_TLV_ED25519,
 };
 
 const struct scheme scheme_x25519 = {

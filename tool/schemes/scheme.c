@@ -23,3 +23,26 @@ const char *scheme_names(void)
         buffer_printf(&names, "%s%s", names.size ? ", " : "", (*each)->name);
     return buffer_text(&names);
 }
+
+const struct signature_mode *scheme_mode(const struct scheme *scheme, const char *name)
+{
+    for (const struct signature_mode *mode = scheme->modes; mode && mode->name; mode++)
+        if (strcmp(mode->name, name) == 0)
+            return mode;
+    return NULL;
+}
+
+void scheme_require_signing(const struct key *key)
+{
+    if (!key->scheme->modes)
+        fail("%s: %s keys do not sign images; make one that does with `keelboot keygen --type "
+             "ed25519`",
+             key->name, key->scheme->title);
+}
+
+void scheme_fail_invalid(const struct key *key)
+{
+    fail("%s: no signature can be checked with this %s key, which is blank, weak or damaged; "
+         "export it again",
+         key->name, key->scheme->title);
+}

@@ -3,8 +3,21 @@
 #ifndef TOOL_SCHEMES_SCHEME_H
 #define TOOL_SCHEMES_SCHEME_H
 
-#include "keelboot/crypto.h"
+#include "keelboot/trust.h"
 #include "keys/key.h"
+#include "schemes/hashes.h"
+
+/* One way in which a scheme signs an image, and how a device checks it. */
+struct signature_mode {
+    const char *name, *title;
+    const struct image_hash *hash;
+    bool pure; /* the message is the image itself, not its digest */
+    kb_signature_form *form;
+    kb_verifier *verify; /* for a raw key */
+
+    /* In place of the scheme's `sign`, where the mode signs differently. */
+    struct bytes (*sign)(const struct key *key, struct bytes message);
+};
 
 struct scheme {
     const char *name;          /* as in `keygen --type` */
@@ -29,6 +42,11 @@ struct scheme {
     struct bytes (*import_signature)(const struct key *key, struct bytes signature);
     /* The key for the `prepared` verifier. NULL if the scheme has none. */
     struct bytes (*prepare)(const struct key *key);
+
+    /* The usual mode comes first, and {0} last. NULL if the scheme signs no images. */
+    const struct signature_mode *modes;
+    uint8_t signature_type;       /* enum kb_tlv_type */
+    size_t padded_signature_size; /* for --pad-sig; 0 if the size never varies */
 };
 
 extern const struct scheme scheme_ed25519, scheme_x25519, scheme_p256, scheme_p384;
@@ -40,6 +58,15 @@ extern const struct scheme *const schemes[];
 
 /* By name or alias; NULL if there is none. */
 const struct scheme *scheme_named(const char *name);
+
+/* NULL if the scheme has no mode of that name. */
+const struct signature_mode *scheme_mode(const struct scheme *scheme, const char *name);
+
+/* Fails unless the key is of a scheme that signs images. */
+void scheme_require_signing(const struct key *key);
+
+/* For a `prepare` whose device function has turned the key down. */
+_Noreturn void scheme_fail_invalid(const struct key *key);
 
 /* "ed25519, p256, ..." */
 const char *scheme_names(void);

@@ -1,0 +1,151 @@
+/* `sign`. The options are imgtool's, with the same meanings. */
+#include <string.h>
+
+#include "io/file.h"
+#include "io/text.h"
+#include "signing/compose.h"
+
+static void check_options(const struct arguments *arguments)
+{
+    if (option_is_set(arguments, "endian") && !option_equals(arguments, "endian", "little"))
+        fail("--endian %s is not supported: keelboot runs on little-endian cores only",
+             option_text(arguments, "endian"));
+    if (option_is_set(arguments, "compression") &&
+        !option_equals(arguments, "compression", "disabled"))
+        fail("--compression is not supported: the bootloader does not decompress; leave it out");
+    option_exclude(arguments, "vector-to-sign", "fix-sig");
+    option_exclude(arguments, "vector-to-sign", "sig-out");
+}
+
+/* Only raw firmware may be signed in place: the image holds all that the file did. */
+static void protect_inputs(const struct arguments *arguments, const struct firmware *firmware,
+                           const struct signers *signers)
+{
+    const char *output = arguments->operands[1], *signature = option_text(arguments, "sig-out");
+    if (signature && (!signers->count || strcmp(signature, output) == 0))
+        fail("--sig-out: %s", signers->count ? "this is where the image goes; name another file"
+                                             : "there is no signature to save; give --key");
+    if (firmware->has_address || option_is_set(arguments, "vector-to-sign"))
+        file_protect_input(firmware->path, output);
+    file_protect_input(firmware->path, signature);
+    for (size_t i = 0; i < signers->count; i++) {
+        file_protect_input(signers->list[i].key.name, output);
+        file_protect_input(signers->list[i].key.name, signature);
+        file_protect_input(signers->list[i].source, output);
+    }
+}
+
+static struct bytes vector_to_sign(const struct arguments *arguments, const struct signers *signers,
+                                   struct bytes signed_part)
+{
+    if (option_equals(arguments, "vector-to-sign", "payload"))
+        return signed_part;
+    if (option_is_set(arguments, "pure"))
+        warn_user("a --pure signature is over the payload, not over this digest");
+    for (size_t i = 0; i < signers->count; i++)
+        if (signers->list[i].mode->hash != signers->hash)
+            fail("--vector-to-sign: %s and %s sign different digests; export one at a time",
+                 signers->list[0].key.name, signers->list[i].key.name);
+    return hash_bytes(signers->hash, signed_part);
+}
+
+static void save_signatures(const char *path, const struct bytes *signatures, size_t count)
+{
+    struct buffer lines = {0};
+    for (size_t i = 0; i < count; i++)
+        buffer_printf(&lines, "%s%s", i ? "\n" : "", base64_of(signatures[i]));
+    file_write(path, buffer_bytes(&lines));
+}
+
+static int run(const struct arguments *arguments)
+{
+    check_options(arguments);
+    const char *output = arguments->operands[1];
+    struct firmware firmware = firmware_load(arguments->operands[0]);
+    struct slot slot = slot_from_options(arguments, &firmware);
+    struct signers signers = signers_from_options(arguments);
+    protect_inputs(arguments, &firmware, &signers);
+
+    struct buffer image = compose_signed_part(arguments, &firmware, &slot, &signers);
+    slot_check_fit(&slot, &firmware, "even without signatures the image", image.size);
+    if (option_is_set(arguments, "vector-to-sign")) {
+        file_write(output, vector_to_sign(arguments, &signers, buffer_bytes(&image)));
+        return EXIT_DONE;
+    }
+
+    const struct bytes *signatures = compose_signatures(arguments, &signers, &image);
+    slot_check_fit(&slot, &firmware, "the signed image", image.size);
+    struct bytes file = slot_file(&slot, arguments, output, &image);
+    if (option_is_set(arguments, "sig-out"))
+        save_signatures(option_text(arguments, "sig-out"), signatures, signers.count);
+    file_write(output, file);
+    if (!signers.count)
+        warn_user("%s: without --key it has only a digest, and keelboot will not boot it", output);
+    return EXIT_DONE;
+}
+
+#define NO_ENCRYPTION "this release has no encryption; leave the option out"
+
+static const struct option_spec options[] = {
+    {"key", "k", "FILE", "a private key to sign with", OPTION_REPEATED},
+    OPTION_PASSPHRASE_FILE,
+    {"version", "v", "VERSION", "major.minor.revision+build", OPTION_REQUIRED},
+
+    {"header-size", "H", "N", "the room before the vector table", OPTION_OPTIONAL},
+    {"pad-header", NULL, NULL, "add that room; else IN starts with that many zeros",
+     OPTION_OPTIONAL},
+    {"slot-size", "S", "N", "the slot's size; 0 leaves the fit unchecked", OPTION_OPTIONAL},
+    {"align", NULL, "1|2|4|8|16|32", "the flash's write size; 1 if not given", OPTION_OPTIONAL},
+    {"max-align", NULL, "8|16|32", "the trailer's unit; else 8 or --align", OPTION_OPTIONAL},
+    {"max-sectors", "M", "N", "for the trailer's size; 128 if not given", OPTION_OPTIONAL},
+    {"overwrite-only", NULL, NULL, "leave room only for the short trailer", OPTION_OPTIONAL},
+    {"erased-val", "R", "N", "what erased flash reads: 0xff, or 0", OPTION_OPTIONAL},
+    {"pad", NULL, NULL, "fill the slot, with a trailer that asks for a trial", OPTION_OPTIONAL},
+    {"test", NULL, NULL, "the same as --pad", OPTION_OPTIONAL},
+    {"confirm", NULL, NULL, "fill the slot, with a trailer that confirms", OPTION_OPTIONAL},
+    {"hex-addr", "x", "ADDRESS", "where HEX output starts", OPTION_OPTIONAL},
+
+    {"security-counter", "s", "N", "a number, or auto for the version", OPTION_OPTIONAL},
+    {"dependencies", "d", "LIST", "\"(image,version),...\" that must be there", OPTION_OPTIONAL},
+    {"vid", NULL, "NAME", "the vendor: a domain name or UUID", OPTION_OPTIONAL},
+    {"cid", NULL, "NAME", "the product class: a name or UUID", OPTION_OPTIONAL},
+    {"boot-record", NULL, "TYPE", "add a measured-boot record", OPTION_OPTIONAL},
+    {"custom-tlv", NULL, "TYPE VALUE", "a signed TLV: text, or bytes as 0x...", OPTION_REPEATED},
+    {"custom-tlv-file", NULL, "TYPE FILE", "the same from a file", OPTION_REPEATED},
+    {"load-addr", "L", "ADDRESS", "the image is loaded into RAM here", OPTION_OPTIONAL},
+    {"rom-fixed", "F", "ADDRESS", "the image is linked for the slot here", OPTION_OPTIONAL},
+    {"non-bootable", NULL, NULL, "mark the image as one that never runs", OPTION_OPTIONAL},
+
+    {"sha", NULL, "auto|256|384|512", "the image's hash; auto goes by the key", OPTION_OPTIONAL},
+    {"pure", NULL, NULL, "Ed25519 signs the image, not its digest", OPTION_OPTIONAL},
+    {"rsa-padding", NULL, "pss|pkcs1", "pss if not given; MCUboot has no other", OPTION_OPTIONAL},
+    {"public-key-format", NULL, "hash|full", "how the image names its keys", OPTION_OPTIONAL},
+    {"pad-sig", NULL, NULL, "pad ECDSA signatures, for MCUboot before 1.5", OPTION_OPTIONAL},
+
+    {"vector-to-sign", NULL, "payload|digest", "write that to OUT, for another signer",
+     OPTION_OPTIONAL},
+    {"fix-sig", NULL, "FILE", "a signature that was made elsewhere", OPTION_REPEATED},
+    {"fix-sig-pubkey", NULL, "FILE", "its public key", OPTION_REPEATED},
+    {"sig-out", NULL, "FILE", "also save each signature, as a line of base64", OPTION_OPTIONAL},
+
+    {"endian", "e", "ORDER", "only little", OPTION_OPTIONAL},
+    {"compression", NULL, "KIND", "only disabled", OPTION_OPTIONAL},
+    {"encrypt", "E", "FILE", NO_ENCRYPTION, OPTION_REFUSED},
+    {"encrypt-keylen", NULL, "N", NO_ENCRYPTION, OPTION_REFUSED},
+    {"hmac-sha", NULL, "N", NO_ENCRYPTION, OPTION_REFUSED},
+    {"clear", "c", NULL, NO_ENCRYPTION, OPTION_REFUSED},
+    {"save-enctlv", NULL, NULL, NO_ENCRYPTION, OPTION_REFUSED},
+    {0},
+};
+
+const struct command command_sign = {
+    .name = "sign",
+    .alias = "create",
+    .summary = "Make a signed image from firmware",
+    .operands = "IN OUT",
+    .example = "-k key.pem -v 1.2.0 -H 0x200 --pad-header -S 0x50000 app.bin app.signed.bin",
+    .details = "IN is raw binary, Intel HEX, S-record or ELF. OUT is Intel HEX if its name ends in "
+               ".hex,\nand else raw binary. The options mean what imgtool's do.",
+    .options = options,
+    .run = run,
+};

@@ -1,0 +1,12 @@
+#ifndef TOOL_IMAGES_DESCRIBE_H
+#define TOOL_IMAGES_DESCRIBE_H
+
+#include <jansson.h>
+
+#include "firmware/firmware.h"
+#include "keelboot/image.h"
+
+/* What an opened image says of itself, in the form that docs/tool.md gives for `info --json`. */
+json_t *describe_image(const struct firmware *file, struct kb_image *image);
+
+#endif

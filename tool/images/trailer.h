@@ -1,0 +1,17 @@
+/* The end of a slot, as an application writes it: ... image_ok, magic. `unit` is --max-align. */
+#ifndef TOOL_IMAGES_TRAILER_H
+#define TOOL_IMAGES_TRAILER_H
+
+#include "io/buffer.h"
+
+/* From image_ok, or else from the magic, to the end of the slot. */
+struct bytes trailer_make(uint32_t unit, uint8_t erased, bool confirmed);
+
+/* The room that imgtool leaves for MCUboot's own trailer. `progress` is that of the swap log, which
+ * is 0 if images are overwritten. */
+uint64_t trailer_reserve(uint32_t unit, uint64_t progress);
+
+/* If these bytes end in a trailer, gives its unit and whether it confirms the image. */
+bool trailer_find(struct bytes bytes, uint32_t *unit, bool *confirmed);
+
+#endif

@@ -1,0 +1,18 @@
+/* An image is made in two steps, between which the signing may move to another machine. */
+#ifndef TOOL_SIGNING_COMPOSE_H
+#define TOOL_SIGNING_COMPOSE_H
+
+#include "signing/signer.h"
+#include "signing/slot.h"
+
+/* What signatures cover: header, payload and protected TLVs. It depends on the inputs alone. */
+struct buffer compose_signed_part(const struct arguments *arguments,
+                                  const struct firmware *firmware, const struct slot *slot,
+                                  const struct signers *signers);
+
+/* Appends digests, keys and signatures, and checks the result with the device's code. Returns the
+ * signatures, one for each signer. */
+const struct bytes *compose_signatures(const struct arguments *arguments,
+                                       const struct signers *signers, struct buffer *image);
+
+#endif

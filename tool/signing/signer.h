@@ -1,0 +1,26 @@
+/* Who signs an image, and the one step that needs the private key. */
+#ifndef TOOL_SIGNING_SIGNER_H
+#define TOOL_SIGNING_SIGNER_H
+
+#include "schemes/scheme.h"
+
+struct signer {
+    struct key key;
+    const struct signature_mode *mode;
+
+    /* Signs the digest, or in a pure mode the image. The result is checked before it is used. */
+    struct bytes (*sign)(const struct signer *signer, struct bytes message);
+    const char *source; /* where signatures come from, for `sign` and for messages */
+};
+
+struct signers {
+    struct signer *list;
+    size_t count;
+    const struct image_hash *hash; /* the first signer's; with none, that of the bare digest */
+};
+
+/* From --key, --fix-sig and --fix-sig-pubkey, in the modes that --sha, --pure and --rsa-padding
+ * select. */
+struct signers signers_from_options(const struct arguments *arguments);
+
+#endif

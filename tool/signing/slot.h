@@ -1,0 +1,33 @@
+/* The slot that an image is made for: what fits in it, and the file that programs it. */
+#ifndef TOOL_SIGNING_SLOT_H
+#define TOOL_SIGNING_SLOT_H
+
+#include "cli/command.h"
+#include "firmware/firmware.h"
+
+struct slot {
+    uint32_t header_size;
+    bool add_header; /* else the firmware starts with room for it */
+    uint32_t size;   /* 0 if unknown */
+    uint32_t limit;  /* of the signed image */
+    const char *limit_reason;
+    uint32_t trailer_unit;
+    uint8_t erased;
+    bool has_confirm_flag; /* overwriting has none */
+    bool has_address;
+    uint32_t address; /* of the header */
+};
+
+struct slot slot_from_options(const struct arguments *arguments, const struct firmware *firmware);
+
+/* Fails, naming the limit, if an image of this size does not fit. `what` says what has that size.
+ */
+void slot_check_fit(const struct slot *slot, const struct firmware *firmware, const char *what,
+                    size_t size);
+
+/* The content of the output file, whose name chooses between binary and Intel HEX. Adds the trailer
+ * that --pad, --test or --confirm ask for. */
+struct bytes slot_file(const struct slot *slot, const struct arguments *arguments, const char *path,
+                       struct buffer *image);
+
+#endif
