@@ -25,6 +25,7 @@ struct kb_claim sample_claim(const struct sample *sample, bool prepared);
 typedef void sample_maker(struct sample *sample, uint64_t seed);
 
 sample_maker sample_ed25519, sample_p256, sample_p384, sample_rsa2048, sample_rsa3072;
+sample_maker sample_rsa2048_pkcs1, sample_rsa3072_pkcs1;
 sample_maker sample_mldsa44, sample_mldsa65, sample_mldsa87, sample_qdsa;
 
 #endif

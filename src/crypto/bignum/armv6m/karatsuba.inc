@@ -1,6 +1,8 @@
 /* The top level of Karatsuba's method, shared by the 256-bit product and square. With B = 2^128,
  *     a * b = (1 + B) * (a0 * b0 + B * a1 * b1) - B * (a0 - a1) * (b0 - b1).
  * The three half-size products lie in the stack frame. */
+#include "crypto/bignum/armv6m/frame.inc"
+
     .equ LOW, 0      /* a0 * b0 */
     .equ HIGH, 32    /* a1 * b1 */
     .equ MIDDLE, 64  /* |a0 - a1| * |b0 - b1| */
@@ -10,26 +12,6 @@
     .equ ARG_PRODUCT, LOCALS
     .equ ARG_A, LOCALS + 4
     .equ ARG_B, LOCALS + 8
-
-.macro enter
-    push {r4-r7, lr}
-    mov r3, r8
-    mov r4, r9
-    mov r5, r10
-    mov r6, r11
-    push {r0-r6}
-    sub sp, #LOCALS
-.endm
-
-.macro leave
-    add sp, #LOCALS + 12
-    pop {r0-r7}
-    mov r8, r0
-    mov r9, r1
-    mov r10, r2
-    mov r11, r3
-    pop {pc}
-.endm
 
 /* r0-r3 = |x0 - x1| for the eight limbs at r7; r4 = all ones if x0 < x1. Clobbers r5-r7. */
 .macro distance_of_halves
@@ -47,11 +29,6 @@
     .irp limb, r1, r2, r3
         sbcs \limb, r4
     .endr
-.endm
-
-.macro load_quarter offset
-    add r0, sp, #\offset
-    ldm r0, {r0-r3}
 .endm
 
 /* r0-r3 += r8-r11, starting with the instruction `first`. */

@@ -1,0 +1,1 @@
+keelboot_sources(fast.c modulus.c pkcs1.c prepare.c products.c pss.c small.c strip.c verify.c)

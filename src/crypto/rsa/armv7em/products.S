@@ -1,0 +1,227 @@
+/* kb_rsa_multiply, kb_rsa_square and kb_rsa_reduce, as products.h states them, in strips of five
+ * limbs: the most that the registers hold. A count that five does not divide is padded with the
+ * zeros around the operands. None runs long enough to need kb_keep_alive().
+ *
+ * r0 the sum   r1 the stream   r2 a limb of the sum   r3 a limb of the stream
+ * r4-r8 the block   r9-r12, lr the sum's window
+ * The carry flag lives from one strip to the next, so nothing between them may change it. */
+#include "base/kernel.inc"
+#include "crypto/bignum/armv7em/rows.inc"
+
+    .equ UNROLL, 20     /* rows; a multiple of 5 */
+    .equ ROW_SIZE, 26   /* bytes of code */
+
+    .equ STREAM_END, 0  /* the frame */
+    .equ RESUME, 4      /* where the rows go when they are done */
+    .equ SUM, 8         /* where the strip starts in the sum */
+    .equ SKIP, 12       /* rows to leave out of the first turn of the loop */
+    .equ SOURCE, 16     /* the next block; in the reduction, the modulus */
+    .equ LIMIT, 20      /* of SOURCE; in the reduction, of SUM */
+    .equ EXTRA, 24      /* the stream of a product, or -1/n */
+    .equ FRAME, 28
+
+.macro block_row
+    row r2, r3, r9, r4, r10, r5, r11, r6, r12, r7, lr, r8
+.endm
+
+/* Runs the rows from r0 and r1 to STREAM_END, leaving out r2 of them, and goes on at RESUME. */
+.macro run_rows
+    sub r0, r0, r2, lsl #2
+    sub r1, r1, r2, lsl #2
+    b rows
+.endm
+
+/* Opens the frame: r2 = count, r4 = STREAM_END, r8 = SOURCE, r9 = LIMIT, r10 = EXTRA. A strip has
+ * `rows_fewer` rows than the count. */
+.macro open_frame resume, rows_fewer
+    adr.w r5, \resume
+    adds r5, #1
+    movs r7, #\rows_fewer
+    mov r6, r0
+    subs r7, r2
+9:  adds r7, #UNROLL
+    bmi 9b
+    push {r4-r10}
+.endm
+
+.macro close_frame
+    add sp, #FRAME
+    pop {r4-r11, pc}
+.endm
+
+/* Clears r2 limbs from r0, and r4-r7 and r9-r12. */
+.macro clear_sum
+    movs r4, #0
+    movs r5, #0
+    umull r6, r7, r4, r4
+    umull r9, r10, r4, r4
+    umull r11, r12, r4, r4
+    add r3, r0, r2, lsl #2
+9:  stmdb r3!, {r4-r7, r9-r12}
+    cmp r3, r0
+    bne 9b
+.endm
+
+.macro store_window
+    stm r0, {r9-r12, lr}
+.endm
+
+/* The three share one section, to reach the rows with short branches. */
+.macro entry_point name
+    .global \name
+    .type \name, %function
+\name:
+    push {r4-r11, lr}
+.endm
+
+local_function rows
+    mov r3, #ROW_SIZE
+    mul r2, r2, r3
+    add pc, r2
+    nop                             /* the program counter reads two halfwords ahead */
+1:  .set at, 0
+    .rept UNROLL
+        ldr.n r2, [r0, #at]
+        ldr.n r3, [r1, #at]
+        block_row
+        str.n r2, [r0, #at]
+        .set at, at + 4
+    .endr
+    ldr r2, [sp, #STREAM_END]
+    ldr r3, [sp, #RESUME]
+    add r0, #4 * UNROLL
+    add r1, #4 * UNROLL
+    teq r1, r2
+    bne 1b
+    bx r3
+end_function rows
+
+entry_point kb_rsa_multiply
+    ldr r2, [r2, #4]
+    mov lr, r3
+    clear_sum
+    mov r10, lr
+    add r4, lr, r2, lsl #2
+    mov r8, r1
+    add r9, r1, r2, lsl #2
+    open_frame 2f, 0
+1:  ldm r1!, {r4-r8}
+    str r1, [sp, #SOURCE]
+    movs r2, #0
+    mov r9, r2
+    umull r10, r11, r2, r2
+    umull r12, lr, r2, r2
+    ldr r1, [sp, #EXTRA]
+    ldr r2, [sp, #SKIP]
+    run_rows
+2:  store_window
+    ldr r0, [sp, #SUM]
+    ldr r1, [sp, #SOURCE]
+    ldr r2, [sp, #LIMIT]
+    adds r0, #20
+    str r0, [sp, #SUM]
+    cmp r1, r2
+    blo 1b
+    close_frame
+end_function kb_rsa_multiply
+
+/* One row of a block with itself, as in bignum's sqr256.S: the limb before is doubled in place,
+ * and the bit that leaves it starts the window's new word. */
+.macro diagonal_row at, before, word, limb, lower:vararg
+    and \word, \limb, \before, asr #31
+    adcs \before, \before
+    ldr r2, [r0, #\at]
+    row r2, \limb, \lower, \word, \limb
+    str r2, [r0, #\at]
+.endm
+
+/* A strip is a block times itself, and twice the block times the limbs above it. */
+entry_point kb_rsa_square
+    ldr r2, [r2, #4]
+    clear_sum
+    add r3, r0, r2, lsl #3
+    subs r3, #16
+    stm r3, {r4-r7, r9-r12}         /* the last block reads past the strip before it */
+    add r4, r1, r2, lsl #2
+    open_frame 3f, 5
+    cmn r0, #0
+1:  ldm r1!, {r4-r8}
+    sbc r9, r9, r9
+    bic r9, r4, r9
+    ldr r2, [r0]
+    ldr r3, [sp, #STREAM_END]
+    umaal r2, r9, r4, r4
+    str r2, [r0]
+    diagonal_row 4, r4, r10, r5, r9, r4
+    diagonal_row 8, r5, r11, r6, r9, r4, r10, r5
+    diagonal_row 12, r6, r12, r7, r9, r4, r10, r5, r11, r6
+    diagonal_row 16, r7, lr, r8, r9, r4, r10, r5, r11, r6, r12, r7
+    adcs r8, r8
+    add r0, #20
+    sub r3, r1, r3
+    tst r3, r3
+    bpl 4f
+    str r0, [sp, #SUM]
+    str r1, [sp, #SOURCE]
+    ldr r2, [sp, #SKIP]
+    run_rows
+3:  store_window
+    ldr r0, [sp, #SUM]
+    ldr r2, [sp, #SKIP]
+    ldr r1, [sp, #SOURCE]
+    add r0, #20
+    sub r3, r2, #UNROLL - 5         /* the next strip is five rows shorter */
+    tst r3, r3
+    it mi
+    addmi r3, r2, #5
+    str r3, [sp, #SKIP]
+    b 1b
+4:  store_window
+    close_frame
+end_function kb_rsa_square
+
+/* The first five rows of a strip find its block, the quotient, limb by limb: they run with the low
+ * limbs of n in the block's registers. */
+entry_point kb_rsa_reduce
+    ldm r1, {r1, r2, r10}
+    add r4, r1, r2, lsl #2
+    mov r8, r1
+    add r9, r0, r2, lsl #2
+    movs r3, #5                     /* start so far below the sum that the strips end with it */
+    adds r5, r2, #4
+    udiv r5, r5, r3
+    muls r5, r3
+    sub r0, r9, r5, lsl #2
+    open_frame 2f, 5
+    cmn r0, #0
+1:  ldr r2, [sp, #SOURCE]
+    ldr r1, [sp, #EXTRA]
+    ldm r2, {r4-r8}
+    ldm r0, {r9-r12, lr}
+    mov r2, #0                      /* and each of these rows leaves it so */
+    .irp at, 0, 4, 8, 12, 16
+        mul r3, r9, r1
+        str r3, [r0, #\at]
+        block_row
+    .endr
+    ldm r0!, {r4-r8}
+    str r0, [sp, #SUM]
+    ldr r1, [sp, #SOURCE]
+    ldr r2, [sp, #SKIP]
+    add r1, #20
+    run_rows
+2:  ldm r0, {r4-r8}
+    adcs r9, r4
+    adcs r10, r5
+    adcs r11, r6
+    adcs r12, r7
+    adcs lr, r8
+    store_window
+    ldr r0, [sp, #SUM]
+    ldr r1, [sp, #LIMIT]
+    teq r0, r1
+    bne 1b
+    movs r0, #0
+    adcs r0, r0
+    close_frame
+end_function kb_rsa_reduce
