@@ -1,5 +1,8 @@
 cmake_minimum_required(VERSION 3.22)
-project(keelboot VERSION 0.1.0 LANGUAGES C ASM
+file(STRINGS include/keelboot/version.h version REGEX "^#define KB_VERSION_")
+string(REGEX MATCHALL "[0-9]+" version "${version}")
+list(JOIN version . version)
+project(keelboot VERSION ${version} LANGUAGES C ASM
         DESCRIPTION "A secure bootloader for microcontrollers")
 
 option(KEELBOOT_WERROR "Treat compiler warnings as errors" OFF)
@@ -12,6 +15,7 @@ include(cmake/sources.cmake)
 
 add_subdirectory(src)
 if(NOT CMAKE_CROSSCOMPILING)
+  add_subdirectory(sim)
   add_subdirectory(tool)
 endif()
 add_subdirectory(bench)

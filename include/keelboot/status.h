@@ -45,7 +45,8 @@
     X(80, IN_TRIAL, "the running image is on trial; confirm it first")                             \
     X(81, NO_SUCH_IMAGE, "the board has no image with that index")                                 \
     X(82, NO_BOOT_DATA, "the bootloader left no data in the shared area")                          \
-    X(83, UNFINISHED, "the bootloader has an update to finish; reset first")
+    X(83, UNFINISHED, "the bootloader has an update to finish; reset first")                       \
+    X(84, FINISHED, "the download is over; begin another")
 
 #define KB_STATUS_ENUMERATOR(number, name, sentence) KB_##name = (number),
 typedef enum { KB_STATUSES(KB_STATUS_ENUMERATOR) } kb_status;

@@ -1,1 +1,1 @@
-keelboot_sources(area.c memory_driver.c)
+keelboot_sources(area.c memory_driver.c shared.c state.c trailer.c)

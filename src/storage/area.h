@@ -42,7 +42,7 @@ KB_MUST_USE kb_status kb_area_write(const struct kb_area *area, uint32_t offset,
                                     uint32_t size);
 
 /* Erases every sector that holds a byte from `start` up to `end`. */
-KB_MUST_USE kb_status kb_area_erase(const struct kb_area *area, uint32_t start, uint32_t end);
+kb_status kb_area_erase(const struct kb_area *area, uint32_t start, uint32_t end);
 
 /* Erases and fills `span` of `to` with the same span of `from`. Damaged words do not stop it, since
  * what was copied is verified before it is used: the result is KB_OK or KB_FLASH_DEAD. */

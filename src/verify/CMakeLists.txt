@@ -1,1 +1,2 @@
-keelboot_sources(authenticate.c classic.c reader.c)
+keelboot_sources(authenticate.c classic.c ecdsa_form.c pure_form.c reader.c)
+keelboot_sources(policy.c rules.c dependencies.c state_counter.c otp_counter.c)

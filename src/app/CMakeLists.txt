@@ -1,0 +1,1 @@
+keelboot_sources(confirm.c report.c stage.c)

@@ -1,0 +1,1 @@
+keelboot_sources(boot.c publish.c)

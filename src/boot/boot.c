@@ -1,0 +1,69 @@
+/* The boot sequence: resume, verify, choose, record, jump. */
+#include "keelboot/boot.h"
+
+#include "base/try.h"
+#include "update/trial.h"
+
+/* An update, its revert and a fall-back need four. More could only repeat a failure. */
+enum { ROUNDS_MAX = 6 };
+
+static kb_status verify_in_place(struct kb_boot *boot, unsigned index)
+{
+    const struct kb_strategy *strategy = boot->config->strategy;
+    struct kb_area area = *kb_running_slot(boot, index);
+
+    if (strategy->place)
+        KB_TRY(strategy->place(boot, index, &area));
+    KB_TRY(kb_verify(boot, index, &area, &area, KB_TO_RUN));
+    return strategy->fits ? strategy->fits(boot, index, &kb_slots_of(boot, index)->window) : KB_OK;
+}
+
+static kb_status verify_running(struct kb_boot *boot)
+{
+    kb_status refusal = KB_OK;
+
+    boot->failed = 0;
+    KB_EACH (index, kb_all_images(boot)) {
+        kb_status status = verify_in_place(boot, index);
+        if (status != KB_OK) {
+            boot->failed |= (uint8_t)(1U << index);
+            refusal = status;
+        }
+    }
+    return refusal == KB_OK ? kb_verify_set(boot) : refusal;
+}
+
+/* The first image's payload if every verdict is KB_ACCEPT, and UINT32_MAX if one is not. No branch
+ * is taken on the way, so there is none to skip. */
+static uint32_t entry_address(const struct kb_boot *boot)
+{
+    const struct kb_image *first = kb_image_of(boot, 0);
+    uint32_t doubt = kb_opaque(first->verdict) ^ KB_ACCEPT;
+
+    KB_EACH (index, kb_all_images(boot))
+        doubt |= kb_opaque(kb_image_of(boot, index)->verdict) ^ KB_ACCEPT;
+    return (first->area.address + first->header.header_size) | -((doubt | -doubt) >> 31);
+}
+
+kb_status kb_boot(const struct kb_config *config)
+{
+    struct kb_boot boot = {.config = config};
+    unsigned round = 0;
+
+    kb_state_load(&boot.state, &config->layout);
+    config->strategy->resume(&boot);
+    do {
+        boot.running = verify_running(&boot);
+        if (boot.running == KB_OK && boot.state.now.phase == KB_IDLE)
+            kb_raise_floors(&boot);
+    } while (++round < ROUNDS_MAX && config->strategy->change(&boot));
+    KB_TRY(boot.running);
+
+    /* A state area that cannot be written stops updates, never a boot. */
+    kb_trial_arm(&boot);
+    kb_state_commit(&boot.state);
+    if (config->publish)
+        KB_TRY(config->publish(&boot));
+    config->port.jump(entry_address(&boot));
+    return KB_OK;
+}

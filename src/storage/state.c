@@ -1,0 +1,135 @@
+/* A write that a power cut has torn can read as erased, so no boot appends to what another boot
+ * began: its first write erases the spare half and starts with a snapshot. Marks follow it. The
+ * first mark proves that the snapshot was written to its end, and each further one is a step. */
+#include "storage/state.h"
+
+#include "base/memory.h"
+#include "storage/area.h"
+
+_Static_assert(sizeof(struct kb_snapshot) <= KB_WRITE_MAX, "a snapshot is one write");
+
+/* Each round is a bijection of the sum, so any change to one word shows. */
+static uint32_t checksum(const struct kb_state *state)
+{
+    const uint32_t *words = (const uint32_t *)&state->now;
+    uint32_t sum = KB_STATE_FORMAT;
+
+    for (uint32_t i = 1; i < kb_snapshot_size(state->layout) / sizeof *words; i++) {
+        sum = (sum ^ words[i]) * UINT32_C(0x9e3779b1);
+        sum ^= sum >> 15;
+    }
+    return sum;
+}
+
+static void pass(struct kb_state *state, uint32_t size)
+{
+    state->mark += kb_round_up(size, state->layout->state.flash->write_size);
+}
+
+/* Reads the snapshot at `half`, and returns its sequence number, or 0 if it is not whole. */
+static uint32_t read_snapshot(struct kb_state *state, uint32_t half)
+{
+    const struct kb_layout *layout = state->layout;
+
+    if (kb_area_read(&layout->state, half, &state->now, kb_snapshot_size(layout)) != KB_OK ||
+        state->now.format != KB_STATE_FORMAT || state->now.check != checksum(state))
+        memset(&state->now, 0, sizeof state->now);
+    return state->now.sequence;
+}
+
+static uint32_t count_marks(struct kb_state *state, uint32_t half)
+{
+    const struct kb_area *area = &state->layout->state;
+    uint32_t count = 0;
+    uint32_t mark;
+
+    state->mark = half;
+    pass(state, kb_snapshot_size(state->layout));
+    while (state->mark < half + area->size / 2 &&
+           kb_area_read(area, state->mark, &mark, sizeof mark) == KB_OK && mark == KB_STATE_MARK) {
+        pass(state, sizeof mark);
+        count++;
+    }
+    return count;
+}
+
+void kb_state_load(struct kb_state *state, const struct kb_layout *layout)
+{
+    uint32_t second = layout->state.size / 2;
+    state->layout = layout;
+    state->mark_end = 0;
+
+    uint32_t in_first = read_snapshot(state, 0);
+    uint32_t in_second = read_snapshot(state, second);
+    uint32_t newest = in_first > in_second ? 0 : second;
+    bool has_older = in_first && in_second;
+    if (!read_snapshot(state, newest)) { /* a torn snapshot can be whole on one reading only */
+        newest ^= second;
+        has_older = false;
+        read_snapshot(state, newest);
+    }
+    state->spare = newest ^ second;
+
+    if (state->now.sequence) {
+        uint32_t marks = count_marks(state, newest);
+        if (!marks) {
+            /* It may be torn: have it written again, and keep the older one until then. */
+            state->now.check++;
+            if (has_older)
+                state->spare = newest;
+            return;
+        }
+        state->now.step += marks - 1;
+    }
+    state->now.check = checksum(state);
+}
+
+static kb_status append(struct kb_state *state, const void *bytes, uint32_t size)
+{
+    uint32_t at = state->mark;
+    pass(state, size);
+    return kb_area_write(&state->layout->state, at, bytes, size);
+}
+
+static const uint32_t step_mark = KB_STATE_MARK;
+
+kb_status kb_state_save(struct kb_state *state)
+{
+    const struct kb_area *area = &state->layout->state;
+    uint32_t end = state->spare + area->size / 2;
+
+    if (!area->size)
+        return KB_OK;
+    state->now.format = KB_STATE_FORMAT;
+    state->now.sequence++;
+    state->now.check = checksum(state);
+    state->mark = state->spare;
+    state->mark_end = 0;
+
+    kb_status status = kb_area_erase(area, state->spare, end);
+    if (status == KB_OK)
+        status = append(state, &state->now, kb_snapshot_size(state->layout));
+    if (status == KB_OK)
+        status = append(state, &step_mark, sizeof step_mark);
+    if (status == KB_OK) {
+        state->mark_end = end;
+        state->spare ^= area->size / 2;
+    } else {
+        state->now.check++;
+    }
+    return status;
+}
+
+kb_status kb_state_commit(struct kb_state *state)
+{
+    return state->now.check == checksum(state) ? KB_OK : kb_state_save(state);
+}
+
+kb_status kb_state_advance(struct kb_state *state)
+{
+    state->now.step++;
+    if (state->mark >= state->mark_end || append(state, &step_mark, sizeof step_mark) != KB_OK)
+        return kb_state_save(state);
+    state->now.check = checksum(state);
+    return KB_OK;
+}

@@ -1,0 +1,14 @@
+/* Both images are linked for one address, and the chip shows one bank or the other there. */
+#include "update/direct.h"
+
+static kb_status show(struct kb_boot *boot, unsigned index, struct kb_area *area)
+{
+    *area = kb_slots_of(boot, index)->window;
+    return boot->config->port.show_bank(kb_record_of(boot, index)->slot);
+}
+
+const struct kb_strategy kb_dual_bank = {
+    .resume = kb_direct_resume,
+    .change = kb_direct_change,
+    .place = show,
+};

@@ -1,0 +1,72 @@
+/* The step is even while the trailers may be in any state, and odd once they are written. Only then
+ * is a confirmation believed. Each boot of a trial writes them anew, because a confirmation that
+ * was torn can look blank, and its word must not be programmed twice. */
+#include "update/trial.h"
+
+#include "storage/trailer.h"
+
+static enum kb_reading read_field(struct kb_boot *boot, unsigned index, enum kb_field field)
+{
+    return kb_trailer_read(&boot->config->layout, kb_running_slot(boot, index), field);
+}
+
+bool kb_trial_review(struct kb_boot *boot)
+{
+    struct kb_snapshot *now = &boot->state.now;
+    bool confirmed = true;
+    bool torn = false;
+
+    if (now->phase != KB_TRIAL || !(now->step & 1))
+        return false;
+    KB_EACH (index, now->changed) {
+        enum kb_reading image_ok = read_field(boot, index, KB_IMAGE_OK);
+        /* As in MCUboot, a slot that was programmed with no trailer counts as confirmed. */
+        confirmed &= image_ok == KB_SET || read_field(boot, index, KB_MAGIC) == KB_BLANK;
+        torn |= image_ok == KB_GARBLED;
+    }
+    if (confirmed) {
+        now->phase = KB_IDLE;
+        KB_EACH (index, now->changed)
+            kb_tell(boot, index, KB_INSTALLED, KB_OK);
+        return false;
+    }
+    /* An image that cannot be reverted runs on with no further writes, unless it needs a fresh
+     * trailer to confirm in. */
+    bool over = now->step / 2 + 1 >= boot->config->trial_boots;
+    now->step += !over || torn;
+    return over;
+}
+
+bool kb_trial_can_revert(struct kb_boot *boot, kb_previous_check *check, kb_status reason)
+{
+    unsigned changed = boot->state.now.changed;
+    bool found = true;
+
+    boot->revert_tried = true;
+    KB_EACH (index, changed) {
+        const struct kb_record *record = kb_record_of(boot, index);
+        found = found && record->outgoing_size && check(boot, index) == KB_OK &&
+                kb_same(kb_image_of(boot, index)->digest, record->previous, KB_IDENTITY_SIZE) ==
+                    KB_ACCEPT;
+    }
+    KB_EACH (index, changed) {
+        if (found)
+            kb_tell(boot, index, KB_REVERTED, reason);
+        else if (kb_record_of(boot, index)->report.outcome == KB_ON_TRIAL)
+            kb_tell(boot, index, KB_ON_TRIAL, KB_PREVIOUS_GONE);
+    }
+    return found;
+}
+
+void kb_trial_arm(struct kb_boot *boot)
+{
+    struct kb_snapshot *now = &boot->state.now;
+
+    if (now->phase != KB_TRIAL || now->step & 1 || kb_state_save(&boot->state) != KB_OK)
+        return;
+    KB_EACH (index, now->changed)
+        if (kb_trailer_reset(&boot->config->layout, kb_running_slot(boot, index),
+                             KB_TRAILER_TRIAL) != KB_OK)
+            return;
+    kb_state_advance(&boot->state);
+}

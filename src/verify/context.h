@@ -1,0 +1,39 @@
+/* All that one boot knows. */
+#ifndef KB_VERIFY_CONTEXT_H
+#define KB_VERIFY_CONTEXT_H
+
+#include "keelboot/config.h"
+#include "storage/state.h"
+
+struct kb_boot {
+    const struct kb_config *config;
+    kb_status running;   /* the last answer on the images where they run */
+    uint8_t failed;      /* a bit for each image that was last refused where it runs */
+    bool revert_tried;   /* in this boot */
+    uint8_t copied;      /* a bit for each image that this boot has overwritten */
+    uint16_t sets_tried; /* bit s: the set s of images has been tried from the idle slots */
+    struct kb_state state;
+};
+
+/* Runs the next statement for each image whose bit is in `set`. */
+#define KB_EACH(index, set)                                                                        \
+    for (unsigned index = 0; (set) >> (index); (index)++)                                          \
+        if ((set) >> (index)&1)
+
+static inline unsigned kb_all_images(const struct kb_boot *boot)
+{
+    return (1U << boot->config->layout.image_count) - 1;
+}
+
+static inline const struct kb_slots *kb_slots_of(const struct kb_boot *boot, unsigned index)
+{
+    return &boot->config->layout.images[index];
+}
+
+/* The image that was last verified under this index. */
+static inline struct kb_image *kb_image_of(const struct kb_boot *boot, unsigned index)
+{
+    return &boot->config->images[index];
+}
+
+#endif

@@ -1,0 +1,83 @@
+#include "verify/policy.h"
+
+#include "base/try.h"
+
+/* An image without a counter has counter 0, and so runs until the device's first rises. */
+static kb_status check_counter(const struct kb_boot *boot, unsigned index, enum kb_purpose purpose)
+{
+    struct kb_image *image = kb_image_of(boot, index);
+    uint32_t floor = UINT32_MAX;
+    bool has_room = false;
+
+    kb_status found = kb_image_value(image, KB_TLV_COUNTER, &image->counter, sizeof image->counter);
+    if (found != KB_OK && found != KB_TLV_ABSENT)
+        return found;
+    KB_TRY(boot->config->counter->read(boot, index, &floor, &has_room));
+
+    /* Once into the verdict and once as a branch, so that a glitch has to beat both. */
+    image->verdict += kb_opaque(image->counter) < kb_opaque(floor);
+    if (image->counter < floor)
+        return found == KB_OK ? KB_ROLLBACK : KB_NO_COUNTER;
+    if (purpose == KB_TO_INSTALL && image->counter > floor && !has_room)
+        return KB_COUNTER_FULL;
+    return KB_OK;
+}
+
+static kb_status judge(struct kb_boot *boot, unsigned index, const struct kb_area *area,
+                       const struct kb_area *home, enum kb_purpose purpose)
+{
+    const struct kb_config *config = boot->config;
+    struct kb_image *image = kb_image_of(boot, index);
+
+    KB_TRY(kb_image_open(image, area));
+    if (image->size > kb_slots_of(boot, index)->limit)
+        return KB_TOO_LARGE;
+    KB_TRY(kb_check_flags(image));
+    KB_TRY(kb_authenticate(image, &config->trust));
+    if (config->counter)
+        KB_TRY(check_counter(boot, index, purpose));
+    for (kb_rule *const *rule = config->rules; rule && *rule; rule++)
+        KB_TRY((*rule)(boot, index, home));
+    return KB_OK;
+}
+
+kb_status kb_verify(struct kb_boot *boot, unsigned index, const struct kb_area *area,
+                    const struct kb_area *home, enum kb_purpose purpose)
+{
+    struct kb_image *image = kb_image_of(boot, index);
+    struct kb_event event = {.image = image, .index = index, .purpose = purpose};
+
+    if (boot->config->observe)
+        boot->config->observe(boot, &event);
+    event.status = judge(boot, index, area, home, purpose);
+    if (event.status != KB_OK)
+        image->verdict = KB_REFUSE;
+    event.done = true;
+    if (boot->config->observe)
+        boot->config->observe(boot, &event);
+    return event.status;
+}
+
+void kb_raise_floors(struct kb_boot *boot)
+{
+    const struct kb_counter *counter = boot->config->counter;
+
+    /* A confirmation is stored first: once a floor has risen, there is no way back. */
+    if (kb_state_commit(&boot->state) != KB_OK)
+        return;
+    KB_EACH (index, kb_all_images(boot)) {
+        const struct kb_image *image = kb_image_of(boot, index);
+        struct kb_record *record = &boot->state.now.records[index];
+        uint32_t floor;
+        bool has_room;
+
+        if (image->verdict != KB_ACCEPT)
+            return;
+        if (record->newest_version < kb_version_rank(&image->header.version))
+            record->newest_version = kb_version_rank(&image->header.version);
+        /* A raise that fails is tried again at the next boot. */
+        if (counter && counter->read(boot, index, &floor, &has_room) == KB_OK &&
+            floor < image->counter)
+            counter->raise(boot, index, image->counter);
+    }
+}

@@ -1,0 +1,22 @@
+/* Whether an image may run on this device, and the floors that keep older ones out. */
+#ifndef KB_VERIFY_POLICY_H
+#define KB_VERIFY_POLICY_H
+
+#include "verify/context.h"
+
+/* Opens the image at the start of `area` as kb_image_of(boot, index), and checks all of it: form,
+ * signature, contents, counter and rules. `home` is where it would run. */
+KB_MUST_USE kb_status kb_verify(struct kb_boot *boot, unsigned index, const struct kb_area *area,
+                                const struct kb_area *home, enum kb_purpose purpose);
+
+/* Checks the images that were last verified against each other. */
+static inline kb_status kb_verify_set(struct kb_boot *boot)
+{
+    return boot->config->check_set ? boot->config->check_set(boot) : KB_OK;
+}
+
+/* Lifts the counters and versions to those of the images that were last verified. They must be
+ * confirmed, and verified where they run. */
+void kb_raise_floors(struct kb_boot *boot);
+
+#endif
