@@ -1,4 +1,4 @@
-/* ECDSA's arithmetic modulo the order n, which every variant shares. With e the digest, a signature
+/* What every variant shares: mostly arithmetic modulo the order n. With e the digest, a signature
  * is valid if (e / s) G + (r / s) Q is a point whose x is r modulo n. */
 #ifndef KB_CRYPTO_ECDSA_SCALARS_H
 #define KB_CRYPTO_ECDSA_SCALARS_H
@@ -25,6 +25,21 @@ void kb_ecdsa_divide(struct kb_ecdsa_scalars *scalars, const uint32_t *reciproca
  * one, so verifiers ask this after they have used them. The scalars are destroyed. */
 KB_MUST_USE bool kb_ecdsa_confirm(struct kb_ecdsa_scalars *scalars, const struct kb_claim *claim,
                                   const struct kb_modulus *order);
+
+/* A whole verification. It counts in `starts` each time the sum begins anew from a single point. */
+typedef kb_verdict kb_ecdsa_attempt(const struct kb_claim *claim, unsigned *starts);
+
+/* A sum that begins anew forgets its past. A glitch can cause that, and a forger can then foresee
+ * the result. But so can a valid signature made for the purpose, so it is checked once more. */
+static inline kb_verdict kb_ecdsa_verify(kb_ecdsa_attempt *attempt, const struct kb_claim *claim)
+{
+    for (bool again = false;; again = true) {
+        unsigned starts = 0;
+        kb_verdict verdict = attempt(claim, &starts);
+        if (starts <= 1 || again)
+            return verdict;
+    }
+}
 
 /* Takes x from r to r + n, the other coordinate that is r modulo n. Returns false if that is not
  * below p. */

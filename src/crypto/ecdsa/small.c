@@ -135,37 +135,46 @@ static void invert(struct machine *machine)
     kb_mont_mul(power, power, machine->elements[UNIT], order);
 }
 
-static void add_p(struct machine *machine)
+/* Returns whether the sum began anew. */
+static bool add_p(struct machine *machine)
 {
-    if (is_zero(machine, Z)) {
-        run(machine, start_at_p);
-        return;
+    bool finite = !is_zero(machine, Z);
+
+    if (finite) {
+        run(machine, chord);
+        if (!is_zero(machine, Z) || !is_zero(machine, X))
+            return false;
     }
-    run(machine, chord);
-    if (is_zero(machine, Z) && is_zero(machine, X)) {
-        run(machine, start_at_p);
+    run(machine, start_at_p);
+    if (finite)
         run(machine, tangent);
-    }
+    return true;
 }
 
-/* Returns false if a glitch cut the loop short, which would leave a sum that a forger can guess. */
-static bool sum_multiples(struct machine *machine, const struct kb_ecdsa_scalars *scalars)
+/* The bits are also summed as integers. Returns false if a glitch has cut the loop short or made it
+ * read other bits. */
+static bool sum_multiples(struct machine *machine, const struct kb_ecdsa_scalars *scalars,
+                          unsigned *starts)
 {
-    uint32_t turns = 0;
+    uint32_t low_words = 0, turns = 0;
 
     for (size_t bit = 32 * machine->curve->order.count; bit--; turns = kb_opaque(turns + 1)) {
         run(machine, tangent);
+        low_words *= 2;
         for (size_t term = 0; term < KB_ECDSA_TERMS; term++) {
             if (scalars->of[term][bit / 32] >> bit % 32 & 1) {
                 run(machine, choose[term]);
-                add_p(machine);
+                *starts += add_p(machine);
+                low_words++;
             }
         }
     }
-    return turns == 4 * machine->claim->signature_size;
+    return turns == 4 * machine->claim->signature_size &&
+           low_words == scalars->of[KB_ECDSA_G][0] + scalars->of[KB_ECDSA_Q][0];
 }
 
-static kb_verdict verify(const struct kb_claim *claim, const struct kb_curve *curve)
+static kb_verdict attempt(const struct kb_claim *claim, const struct kb_curve *curve,
+                          unsigned *starts)
 {
     struct machine machine = {claim, curve, .elements[UNIT] = {1}};
     struct kb_ecdsa_scalars scalars;
@@ -177,8 +186,8 @@ static kb_verdict verify(const struct kb_claim *claim, const struct kb_curve *cu
         return KB_REFUSE;
     invert(&machine);
     kb_ecdsa_divide(&scalars, machine.elements[T], claim, &curve->order);
-    if (!sum_multiples(&machine, &scalars) || !kb_ecdsa_confirm(&scalars, claim, &curve->order) ||
-        is_zero(&machine, Z))
+    if (!sum_multiples(&machine, &scalars, starts) ||
+        !kb_ecdsa_confirm(&scalars, claim, &curve->order) || is_zero(&machine, Z))
         return KB_REFUSE;
 
     kb_limbs_load_be(machine.elements[PX], claim->signature, count);
@@ -188,12 +197,22 @@ static kb_verdict verify(const struct kb_claim *claim, const struct kb_curve *cu
     return kb_same(machine.elements[X], machine.elements[V], 4 * count);
 }
 
+static kb_verdict attempt_p256(const struct kb_claim *claim, unsigned *starts)
+{
+    return attempt(claim, &kb_p256_curve, starts);
+}
+
+static kb_verdict attempt_p384(const struct kb_claim *claim, unsigned *starts)
+{
+    return attempt(claim, &kb_p384_curve, starts);
+}
+
 kb_verdict kb_p256_small(const struct kb_claim *claim)
 {
-    return verify(claim, &kb_p256_curve);
+    return kb_ecdsa_verify(attempt_p256, claim);
 }
 
 kb_verdict kb_p384_small(const struct kb_claim *claim)
 {
-    return verify(claim, &kb_p384_curve);
+    return kb_ecdsa_verify(attempt_p384, claim);
 }

@@ -55,7 +55,8 @@ static __attribute__((noinline)) void tabulate(struct kb_p256_affine table[Q_ENT
  * short, that does not give the scalars' low words back. */
 static __attribute__((noinline)) kb_verdict sum_and_conclude(struct kb_ecdsa_scalars *scalars,
                                                              const struct kb_p256_affine *key_table,
-                                                             const struct kb_claim *claim)
+                                                             const struct kb_claim *claim,
+                                                             unsigned *starts)
 {
     int8_t of_g[KB_WINDOW_DIGITS], of_q[KB_WINDOW_DIGITS];
     struct kb_p256_point sum = {0};
@@ -65,12 +66,12 @@ static __attribute__((noinline)) kb_verdict sum_and_conclude(struct kb_ecdsa_sca
     kb_window_recode(of_q, scalars->of[KB_ECDSA_Q], Q_WIDTH);
     for (size_t i = KB_WINDOW_DIGITS; i--; turns = kb_opaque(turns + 1)) {
         kb_keep_alive(claim);
-        if (!kb_p256_is_zero(sum.z))
-            kb_p256_double(&sum);
         if (of_g[i])
-            kb_p256_add_entry(&sum, generator_multiples, of_g[i]);
+            *starts += kb_p256_add_entry(&sum, generator_multiples, of_g[i]);
         if (of_q[i])
-            kb_p256_add_entry(&sum, key_table, of_q[i]);
+            *starts += kb_p256_add_entry(&sum, key_table, of_q[i]);
+        if (i)
+            kb_p256_double(&sum);
         low_words = 2 * low_words + (uint32_t)(of_g[i] + of_q[i]);
     }
     if (turns != KB_WINDOW_DIGITS ||
@@ -79,7 +80,7 @@ static __attribute__((noinline)) kb_verdict sum_and_conclude(struct kb_ecdsa_sca
     return kb_p256_conclude(&sum, scalars, claim);
 }
 
-kb_verdict kb_p256_fast(const struct kb_claim *claim)
+static kb_verdict attempt(const struct kb_claim *claim, unsigned *starts)
 {
     struct kb_p256_affine key_table[Q_ENTRIES];
     struct kb_ecdsa_scalars scalars;
@@ -89,5 +90,10 @@ kb_verdict kb_p256_fast(const struct kb_claim *claim)
     tabulate(key_table, claim);
     if (!kb_p256_scalars(&scalars, claim))
         return KB_REFUSE;
-    return sum_and_conclude(&scalars, key_table, claim);
+    return sum_and_conclude(&scalars, key_table, claim, starts);
+}
+
+kb_verdict kb_p256_fast(const struct kb_claim *claim)
+{
+    return kb_ecdsa_verify(attempt, claim);
 }

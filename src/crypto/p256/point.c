@@ -47,25 +47,26 @@ void kb_p256_set(struct kb_p256_point *point, const kb_p256_element x, const kb_
     kb_p256_copy(point->z, one);
 }
 
-void kb_p256_add_entry(struct kb_p256_point *point, const struct kb_p256_affine *table, int digit)
+bool kb_p256_add_entry(struct kb_p256_point *point, const struct kb_p256_affine *table, int digit)
 {
     const struct kb_p256_affine *entry = &table[(unsigned)(digit < 0 ? -digit : digit) / 2];
     const uint32_t *y = entry->y;
+    bool finite = !kb_p256_is_zero(point->z);
     kb_p256_element negated;
 
     if (digit < 0) {
         kb_p256_sub(negated, zero, y);
         y = negated;
     }
-    if (kb_p256_is_zero(point->z)) {
-        kb_p256_set(point, entry->x, y);
-        return;
+    if (finite) {
+        kb_p256_chord(point, entry->x, y);
+        if (!kb_p256_is_zero(point->z) || !kb_p256_is_zero(point->x))
+            return false;
     }
-    kb_p256_chord(point, entry->x, y);
-    if (kb_p256_is_zero(point->z) && kb_p256_is_zero(point->x)) {
-        kb_p256_set(point, entry->x, y);
+    kb_p256_set(point, entry->x, y);
+    if (finite)
         kb_p256_double(point);
-    }
+    return true;
 }
 
 void kb_p256_scale(struct kb_p256_affine *point, const kb_p256_element factor)

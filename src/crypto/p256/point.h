@@ -26,8 +26,9 @@ void kb_p256_double(struct kb_p256_point *point);
  * (x, -y), which is right, and x = z = 0 if it was (x, y), which is not. */
 void kb_p256_chord(struct kb_p256_point *point, const kb_p256_element x, const kb_p256_element y);
 
-/* Adds table[|digit| / 2], negated if the digit is negative. Right for every point. */
-void kb_p256_add_entry(struct kb_p256_point *point, const struct kb_p256_affine *table, int digit);
+/* Adds table[|digit| / 2], negated if the digit is negative. Right for every point. Returns whether
+ * the sum began anew from the entry: it was at infinity, or equal to the entry. */
+bool kb_p256_add_entry(struct kb_p256_point *point, const struct kb_p256_affine *table, int digit);
 
 /* x *= factor^2 and y *= factor^3. */
 void kb_p256_scale(struct kb_p256_affine *point, const kb_p256_element factor);
@@ -35,7 +36,8 @@ void kb_p256_scale(struct kb_p256_affine *point, const kb_p256_element factor);
 /* result = 1 / a. */
 void kb_p256_invert(kb_p256_element result, const kb_p256_element a);
 
-static inline bool kb_p256_is_zero(const kb_p256_element a)
+/* The first limb nearly always decides. */
+static inline __attribute__((always_inline)) bool kb_p256_is_zero(const kb_p256_element a)
 {
     return a[0] == 0 && kb_limbs_are_zero(a, KB_P256_LIMBS);
 }

@@ -41,7 +41,7 @@ static bool is_prepared_key(const struct kb_p256_prepared_key *key, size_t size)
            kb_p256_on_curve(&key->comb[KB_P256_COMB_ENTRIES - 1]);
 }
 
-kb_verdict kb_p256_prepared(const struct kb_claim *claim)
+static kb_verdict attempt(const struct kb_claim *claim, unsigned *starts)
 {
     const struct kb_p256_prepared_key *key = (const void *)claim->key;
     struct kb_ecdsa_scalars scalars;
@@ -60,15 +60,22 @@ kb_verdict kb_p256_prepared(const struct kb_claim *claim)
         kb_keep_alive(claim);
         for (size_t i = 0; i < KB_ECDSA_TERMS; i++, additions = kb_opaque(additions + 1)) {
             int digit = kb_comb_digit(&terms[i].comb, column, KB_P256_SPACING, KB_P256_TEETH);
-            kb_p256_add_entry(&sum, terms[i].table, terms[i].sign * digit);
+            *starts += kb_p256_add_entry(&sum, terms[i].table, terms[i].sign * digit);
         }
         if (column)
             kb_p256_double(&sum);
     }
 
+    /* Only a glitch fails these. */
     if (additions != KB_ECDSA_TERMS * KB_P256_SPACING ||
+        terms[KB_ECDSA_G].table == terms[KB_ECDSA_Q].table ||
         !is_recoding_of(&terms[KB_ECDSA_G], scalars.of[KB_ECDSA_G]) ||
         !is_recoding_of(&terms[KB_ECDSA_Q], scalars.of[KB_ECDSA_Q]))
         return KB_REFUSE;
     return kb_p256_conclude(&sum, &scalars, claim);
+}
+
+kb_verdict kb_p256_prepared(const struct kb_claim *claim)
+{
+    return kb_ecdsa_verify(attempt, claim);
 }
