@@ -1,13 +1,15 @@
 #include "crypto/aes/planes.h"
 
 #include "base/bytes.h"
-#include "base/memory.h"
 
 void kb_aes_transpose(uint32_t planes[8])
 {
     uint32_t mask = 0x0f0f0f0f;
+#pragma GCC unroll 3
     for (unsigned step = 4; step; step /= 2, mask ^= mask << step) {
-        for (unsigned i = 0; i < 8; i = (i + step + 1) & ~step) {
+#pragma GCC unroll 4
+        for (unsigned pair = 0; pair < 4; pair++) {
+            unsigned i = pair + (pair & -step); /* bit `step` of i is clear */
             uint32_t moved = (planes[i] >> step ^ planes[i + step]) & mask;
             planes[i + step] ^= moved;
             planes[i] ^= moved << step;
@@ -27,7 +29,9 @@ void kb_aes_store(uint32_t planes[8], uint8_t *blocks, size_t count)
     kb_aes_transpose(planes);
     for (size_t i = 0; i < 4 * count; i++)
         kb_store_le32(blocks + 4 * i, planes[i % 4 * 2 + i / 4]);
-    kb_wipe(planes, 8 * sizeof *planes);
+#pragma GCC unroll 8
+    for (size_t i = 0; i < 8; i++)
+        ((volatile uint32_t *)planes)[i] = 0;
 }
 
 /* The S-box as the circuit of Boyar and Peralta ("A new combinational logic minimization technique
@@ -81,6 +85,7 @@ void kb_aes_sub_bytes(uint32_t planes[8])
 /* Rows 2 and 3 turn by two columns, then rows 1 and 3 by one. */
 void kb_aes_shift_rows(uint32_t planes[8])
 {
+#pragma GCC unroll 8
     for (size_t i = 0; i < 8; i++) {
         uint32_t moved = (planes[i] ^ planes[i] >> 4) & 0x0f0f0000;
         uint32_t x = planes[i] ^ moved ^ moved << 4;

@@ -9,7 +9,7 @@
  * r0           scratch
  *
  * The Gs are ordered so that each half round starts with the b that the last one ended with. */
-#include "base/kernel.inc"
+#include "base/armv6m.inc"
 
     .set V, 64 /* the frame: the block, the sixteen working words, the arguments */
     .set STATE, 128
@@ -87,12 +87,7 @@
 .endm
 
 function kb_blake2s_blocks
-    push {r4-r7, lr}
-    mov r4, r8
-    mov r5, r9
-    mov r6, r10
-    mov r7, r11
-    push {r0-r2, r4-r7}
+    enter_with_arguments
     sub sp, #STATE
 
 .Lblock:
@@ -165,11 +160,5 @@ function kb_blake2s_blocks
     str r0, [sp, #COUNT]
     bl .Lblock /* out of the reach of b */
 
-1:  add sp, #COUNT + 4
-    pop {r4-r7}
-    mov r8, r4
-    mov r9, r5
-    mov r10, r6
-    mov r11, r7
-    pop {r4-r7, pc}
+1:  leave_with_arguments STATE
 end_function kb_blake2s_blocks

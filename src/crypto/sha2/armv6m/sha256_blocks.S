@@ -7,7 +7,7 @@
  *
  * r4, r5  a, b      r8, r9    c, d      r0, r1  scratch      r2  the rotation count 11
  * r6, r7  e, f      r10, r11  g, h      r3      the round constants */
-#include "base/kernel.inc"
+#include "base/armv6m.inc"
 
     .set SPILL, 64 /* the frame starts with a ring of 16 words of the schedule */
     .set CHAIN, 76
@@ -96,12 +96,7 @@
 .endm
 
 function kb_sha256_blocks
-    push {r4-r7, lr}
-    mov r4, r8
-    mov r5, r9
-    mov r6, r10
-    mov r7, r11
-    push {r0-r2, r4-r7}
+    enter_with_arguments
     sub sp, #CHAIN
     ldm r0!, {r4-r7}
     mov r8, r6
@@ -190,12 +185,6 @@ function kb_sha256_blocks
     str r0, [sp, #COUNT]
     bl .Lblock /* out of the reach of b */
 
-1:  add sp, #COUNT + 4
-    pop {r4-r7}
-    mov r8, r4
-    mov r9, r5
-    mov r10, r6
-    mov r11, r7
-    pop {r4-r7, pc}
+1:  leave_with_arguments CHAIN
     .ltorg
 end_function kb_sha256_blocks
