@@ -2,35 +2,23 @@
 import base64
 import hashlib
 import os
-import subprocess
 from pathlib import Path
 
 import pytest
 
 SECRET = "correct horse"
 PASS = f"pass:{SECRET}"
-
-
-def openssl(*words):
-    return subprocess.run(["openssl", *words], check=True, capture_output=True).stdout
+CURVE = "-----BEGIN EC PARAMETERS-----\nBggqhkjOPQMBBw==\n-----END EC PARAMETERS-----\n"
 
 
 def public_pem(keelboot, path, *more, **options):
     return keelboot("getpub", "-k", path, "-e", "pem", *more, **options).stdout
 
 
-@pytest.fixture(scope="module")
-def originals(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("keys")
-    for name, *options in (["ED25519"], ["EC", "-pkeyopt", "ec_paramgen_curve:P-256"], ["RSA"]):
-        openssl("genpkey", "-algorithm", name, *options, "-out", folder / name)
-    return folder
-
-
 @pytest.mark.parametrize("name, description", [
     ("ed25519", "ED25519"), ("x25519", "X25519"), ("p256", "P-256"), ("ecdsa-p256", "P-256"),
     ("p384", "P-384"), ("ecdsa-p384", "P-384"), ("rsa-2048", "2048 bit"), ("rsa3072", "3072 bit")])
-def test_keygen_makes_a_private_pkcs8_file(keelboot, name, description):
+def test_keygen_makes_a_private_pkcs8_file(keelboot, openssl, name, description):
     keelboot("keygen", "--type", name, "--key", "key.pem", umask=0)
     assert Path("key.pem").read_text().startswith("-----BEGIN PRIVATE KEY-----\n")
     assert os.stat("key.pem").st_mode & 0o777 == 0o600
@@ -52,7 +40,7 @@ def test_keygen_lists_the_types(keelboot):
     assert "ed25519, p256" in keelboot.error("keygen", "-t", "dsa", "-k", "key.pem")
 
 
-def test_keygen_encrypts_without_a_terminal(keelboot):
+def test_keygen_encrypts_without_a_terminal(keelboot, openssl):
     keygen = "keygen", "-t", "ed25519", "-k", "key.pem", "-p"
     assert "KEELBOOT_PASSPHRASE" in keelboot.error(*keygen)
     assert "empty" in keelboot.error(*keygen, env={"KEELBOOT_PASSPHRASE": ""})
@@ -62,28 +50,28 @@ def test_keygen_encrypts_without_a_terminal(keelboot):
 
 
 @pytest.mark.parametrize("algorithm, conversion", [
-    ("ED25519", "pkey -outform DER"),
-    ("ED25519", "pkey -pubout"),
-    ("ED25519", "pkey -pubout -outform DER"),
-    ("ED25519", "pkey -text"),
-    ("ED25519", "pkcs8 -topk8 -passout PASS"),
-    ("ED25519", "pkcs8 -topk8 -scrypt -outform DER -passout PASS"),
-    ("ED25519", "req -x509 -subj /CN=release"),
-    ("EC", "ec"),
-    ("EC", "ec -outform DER"),
-    ("EC", "ec -no_public"),
-    ("EC", "ec -param_enc explicit"),
-    ("EC", "ec -pubout -conv_form compressed"),
-    ("EC", "ec -aes256 -passout PASS"),
-    ("EC", "req -x509 -subj /CN=release -outform DER"),
-    ("RSA", "rsa -traditional"),
-    ("RSA", "rsa -traditional -outform DER"),
-    ("RSA", "rsa -traditional -des3 -passout PASS"),
-    ("RSA", "rsa -RSAPublicKey_out"),
-    ("RSA", "rsa -RSAPublicKey_out -outform DER"),
+    ("ed25519", "pkey -outform DER"),
+    ("ed25519", "pkey -pubout"),
+    ("ed25519", "pkey -pubout -outform DER"),
+    ("ed25519", "pkey -text"),
+    ("ed25519", "pkcs8 -topk8 -passout PASS"),
+    ("ed25519", "pkcs8 -topk8 -scrypt -outform DER -passout PASS"),
+    ("ed25519", "req -x509 -subj /CN=release"),
+    ("p256", "ec"),
+    ("p256", "ec -outform DER"),
+    ("p256", "ec -no_public"),
+    ("p256", "ec -param_enc explicit"),
+    ("p256", "ec -pubout -conv_form compressed"),
+    ("p256", "ec -aes256 -passout PASS"),
+    ("p256", "req -x509 -subj /CN=release -outform DER"),
+    ("rsa2048", "rsa -traditional"),
+    ("rsa2048", "rsa -traditional -outform DER"),
+    ("rsa2048", "rsa -traditional -des3 -passout PASS"),
+    ("rsa2048", "rsa -RSAPublicKey_out"),
+    ("rsa2048", "rsa -RSAPublicKey_out -outform DER"),
 ])
-def test_every_container_gives_the_same_key(keelboot, originals, algorithm, conversion):
-    original = originals / algorithm
+def test_every_container_gives_the_same_key(keelboot, openssl, key, algorithm, conversion):
+    original = key(algorithm)
     words = [PASS if word == "PASS" else word for word in conversion.split()]
     openssl(*words, "-key" if words[0] == "req" else "-in", original, "-out", "key")
     assert (public_pem(keelboot, "key", env={"KEELBOOT_PASSPHRASE": SECRET})
@@ -97,34 +85,34 @@ def test_every_container_gives_the_same_key(keelboot, originals, algorithm, conv
     lambda pem: pem.replace("\n", " ").encode(),
     lambda pem: pem.replace("\n", "\\n").encode(),
     lambda pem: "".join(pem.splitlines()[1:-1]).encode(),
-    lambda pem: openssl("ecparam", "-name", "prime256v1") + pem.encode(),
+    lambda pem: (CURVE + pem).encode(),
 ], ids=["notepad", "powershell", "yaml", "one-line", "json", "bare", "parameters-first"])
-def test_pem_survives_editors_and_secret_stores(keelboot, originals, mangle):
-    Path("key").write_bytes(mangle((originals / "EC").read_text()))
-    assert public_pem(keelboot, "key") == public_pem(keelboot, originals / "EC")
+def test_pem_survives_editors_and_secret_stores(keelboot, key, mangle):
+    Path("key").write_bytes(mangle(key("p256").read_text()))
+    assert public_pem(keelboot, "key") == public_pem(keelboot, key("p256"))
 
 
-def test_pkcs8_with_the_public_key_attached(keelboot, originals):
-    private = openssl("pkey", "-in", originals / "ED25519", "-outform", "DER")
-    public = openssl("pkey", "-in", originals / "ED25519", "-outform", "DER", "-pubout")
+def test_pkcs8_with_the_public_key_attached(keelboot, openssl, key):
+    private = openssl("pkey", "-in", key("ed25519"), "-outform", "DER")
+    public = openssl("pkey", "-in", key("ed25519"), "-outform", "DER", "-pubout")
     Path("key").write_bytes(b"\x30\x51\x02\x01\x01" + private[5:] + b"\x81\x21\x00" + public[-32:])
-    assert public_pem(keelboot, "key") == public_pem(keelboot, originals / "ED25519")
+    assert public_pem(keelboot, "key") == public_pem(keelboot, key("ed25519"))
 
 
-def test_key_from_standard_input(keelboot, originals):
-    assert (public_pem(keelboot, "-", input=(originals / "EC").read_text())
-            == public_pem(keelboot, originals / "EC"))
+def test_key_from_standard_input(keelboot, key):
+    assert (public_pem(keelboot, "-", input=key("p256").read_text())
+            == public_pem(keelboot, key("p256")))
 
 
 @pytest.mark.parametrize("conversion", [("pkcs8", "-topk8"), ("ec", "-aes128")])
-def test_passphrase_sources(keelboot, originals, conversion):
-    openssl(*conversion, "-in", originals / "EC", "-passout", PASS, "-out", "key")
+def test_passphrase_sources(keelboot, openssl, key, conversion):
+    openssl(*conversion, "-in", key("p256"), "-passout", PASS, "-out", "key")
     wrong = {"KEELBOOT_PASSPHRASE": "wrong"}
     assert "needs a passphrase" in keelboot.error("getpub", "-k", "key")
     assert "does not open" in keelboot.error("getpub", "-k", "key", env=wrong)
     Path("secret").write_bytes(SECRET.encode() + b"\r\n")
     assert (public_pem(keelboot, "key", "--passphrase-file", "secret", env=wrong)
-            == public_pem(keelboot, originals / "EC"))
+            == public_pem(keelboot, key("p256")))
 
 
 @pytest.mark.parametrize("command, found", [
@@ -137,21 +125,21 @@ def test_passphrase_sources(keelboot, originals, conversion):
     ("req -new -subj /CN=release -key EC -outform DER", "signing request"),
     ("pkcs12 -export -nocerts -passout pass:x -inkey EC", "PKCS#12"),
 ])
-def test_unusable_key_is_named(keelboot, originals, command, found):
-    Path("EC").write_bytes((originals / "EC").read_bytes())
+def test_unusable_key_is_named(keelboot, openssl, key, command, found):
+    Path("EC").write_bytes(key("p256").read_bytes())
     Path("key").write_bytes(openssl(*command.split()))
     assert found in keelboot.error("getpub", "-k", "key")
 
 
-def test_damaged_key_files(keelboot, originals):
-    pem = (originals / "EC").read_bytes()
-    off_curve = bytearray(openssl("pkey", "-in", originals / "EC", "-pubout", "-outform", "DER"))
+def test_damaged_key_files(keelboot, openssl, key):
+    pem = key("p256").read_bytes()
+    off_curve = bytearray(openssl("pkey", "-in", key("p256"), "-pubout", "-outform", "DER"))
     off_curve[-1] ^= 1
     for content, problem in [
             (b"", "empty"), (pem[:100], "cut off"), (pem[:40] + b"!" + pem[41:], "base64"),
             (off_curve[:50], "cut off"), (off_curve, "damaged"), (bytes(range(32)), "not a key"),
             (b"ssh-ed25519 " + base64.b64encode(bytes(51)), "OpenSSH"),
-            (pem + (originals / "ED25519").read_bytes(), "more than one"),
+            (pem + key("ed25519").read_bytes(), "more than one"),
             (bytes(2 << 20), "limit")]:
         Path("key").write_bytes(content)
         assert problem in keelboot.error("getpub", "-k", "key")
@@ -159,38 +147,38 @@ def test_damaged_key_files(keelboot, originals):
     assert "directory" in keelboot.error("getpub", "-k", ".")
 
 
-def test_a_key_given_as_the_argument_is_not_echoed(keelboot, originals):
-    pem = (originals / "ED25519").read_text()
+def test_a_key_given_as_the_argument_is_not_echoed(keelboot, key):
+    pem = key("ed25519").read_text()
     assert pem.splitlines()[1] not in keelboot.error("getpub", "-k", pem)
 
 
-def test_getpub_gives_mcuboots_encoding(keelboot, originals):
-    key = originals / "RSA"
-    encoded = openssl("rsa", "-in", key, "-RSAPublicKey_out", "-outform", "DER")
-    keelboot("getpub", "-k", key, "-e", "raw", "-o", "key.der")
-    keelboot("getpubhash", "-k", key, "-e", "raw", "-o", "key.hash")
+def test_getpub_gives_mcuboots_encoding(keelboot, openssl, key):
+    rsa = key("rsa2048")
+    encoded = openssl("rsa", "-in", rsa, "-RSAPublicKey_out", "-outform", "DER")
+    keelboot("getpub", "-k", rsa, "-e", "raw", "-o", "key.der")
+    keelboot("getpubhash", "-k", rsa, "-e", "raw", "-o", "key.hash")
     assert Path("key.der").read_bytes() == encoded
     assert Path("key.hash").read_bytes() == hashlib.sha256(encoded).digest()
 
-    source = keelboot("getpub", "-k", key, "--name-suffix", "_2").stdout
+    source = keelboot("getpub", "-k", rsa, "--name-suffix", "_2").stdout
     array = source.split("const unsigned char rsa_pub_key_2[] = {")[1].split("}")[0]
     assert bytes(int(number, 16) for number in array.split(",")[:-1]) == encoded
     assert source.endswith("const unsigned int rsa_pub_key_2_len = 270;\n")
-    assert "static RSA_PUB_KEY: &[u8] = &[\n" in keelboot("getpub", "-k", key, "-l", "rust").stdout
+    assert "static RSA_PUB_KEY: &[u8] = &[\n" in keelboot("getpub", "-k", rsa, "-l", "rust").stdout
 
 
-def test_no_output_replaces_a_private_key(keelboot, originals):
-    der = openssl("pkey", "-in", originals / "EC", "-outform", "DER")
+def test_no_output_replaces_a_private_key(keelboot, openssl, key):
+    der = openssl("pkey", "-in", key("p256"), "-outform", "DER")
     Path("key.der").write_bytes(der)
-    Path("other.pem").write_bytes((originals / "RSA").read_bytes())
+    Path("other.pem").write_bytes(key("rsa2048").read_bytes())
     assert "replace the input" in keelboot.error("getpub", "-k", "key.der", "-o", "./key.der")
     assert "private key" in keelboot.error("getpub", "-k", "key.der", "-o", "other.pem")
     assert Path("key.der").read_bytes() == der
-    assert Path("other.pem").read_bytes() == (originals / "RSA").read_bytes()
+    assert Path("other.pem").read_bytes() == key("rsa2048").read_bytes()
 
 
-def test_keyinfo(keelboot, originals):
-    Path("public.pem").write_text(public_pem(keelboot, originals / "EC"))
-    assert keelboot("keyinfo", "-k", originals / "EC").stdout == "private\n"
+def test_keyinfo(keelboot, key):
+    Path("public.pem").write_text(public_pem(keelboot, key("p256")))
+    assert keelboot("keyinfo", "-k", key("p256")).stdout == "private\n"
     assert keelboot("keyinfo", "-k", "public.pem").stdout == "public\n"
     assert "public key" in keelboot.error("keyinfo", "-k", "public.pem", "--require", "private")

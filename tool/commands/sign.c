@@ -75,7 +75,7 @@ static int run(const struct arguments *arguments)
 
     const struct bytes *signatures = compose_signatures(arguments, &signers, &image);
     slot_check_fit(&slot, &firmware, "the signed image", image.size);
-    struct bytes file = slot_file(&slot, arguments, output, &image);
+    struct bytes file = slot_file(&slot, arguments, output, buffer_bytes(&image));
     if (option_is_set(arguments, "sig-out"))
         save_signatures(option_text(arguments, "sig-out"), signatures, signers.count);
     file_write(output, file);

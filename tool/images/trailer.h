@@ -4,8 +4,12 @@
 
 #include "io/buffer.h"
 
-/* From image_ok, or else from the magic, to the end of the slot. */
-struct bytes trailer_make(uint32_t unit, uint8_t erased, bool confirmed);
+enum { TRAILER_SMALLEST_UNIT = 8, TRAILER_FLAG_SET = 1 };
+
+struct bytes trailer_magic(uint32_t unit);
+
+/* How far before the end of the slot the unit of image_ok begins. */
+uint32_t trailer_flag_distance(uint32_t unit);
 
 /* The room that imgtool leaves for MCUboot's own trailer. `progress` is that of the swap log, which
  * is 0 if images are overwritten. */

@@ -82,6 +82,7 @@ static struct bytes prepare(const struct key *key)
 static const struct signature_mode modes[] = {
     {"sha256", "Ed25519 over SHA-256", &hash_sha256, false, kb_form_plain, kb_ed25519_fast, NULL},
     {"sha512", "Ed25519 over SHA-512", &hash_sha512, false, kb_form_plain, kb_ed25519_fast, NULL},
+    {"pure", "pure Ed25519", &hash_sha512, true, kb_form_pure, kb_ed25519_fast_challenged, NULL},
     {0},
 };
 

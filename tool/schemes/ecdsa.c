@@ -4,6 +4,7 @@
 #include <openssl/x509.h>
 #include <string.h>
 
+#include "crypto/p256/p256.h"
 #include "keys/der.h"
 #include "keys/openssl.h"
 #include "schemes/scheme.h"
@@ -98,18 +99,39 @@ static struct bytes import_signature(const struct key *key, struct bytes signatu
     return der_wrap(DER_SEQUENCE, buffer_bytes(&fields));
 }
 
+static struct bytes prepare_p256(const struct key *key)
+{
+    uint8_t *prepared = allocate(KB_P256_PREPARED_SIZE);
+    if (!kb_p256_prepare(prepared, key->public_key.data))
+        scheme_fail_invalid(key);
+    return (struct bytes){prepared, KB_P256_PREPARED_SIZE};
+}
+
+static const struct signature_mode p256_modes[] = {
+    {"sha256", "ECDSA P-256 over SHA-256", &hash_sha256, false, kb_form_ecdsa, kb_p256_fast, NULL},
+    {0},
+};
+
+static const struct signature_mode p384_modes[] = {
+    {"sha384", "ECDSA P-384 over SHA-384", &hash_sha384, false, kb_form_ecdsa, kb_p384_small, NULL},
+    {0},
+};
+
+#define ECDSA_SCHEME                                                                               \
+    .generate = generate, .recognise = recognise, .public_info = public_info,                      \
+    .encode = public_info, .sign = sign, .import_signature = import_signature,                     \
+    .signature_type = KB_TLV_ECDSA
+
 const struct scheme scheme_p256 = {
     .name = "p256",
     .alias = "ecdsa-p256",
     .title = "ECDSA P-256",
     .symbol_prefix = "ecdsa",
     .parameters = &(const struct curve){"1.2.840.10045.3.1.7", "prime256v1", 32},
-    .generate = generate,
-    .recognise = recognise,
-    .public_info = public_info,
-    .encode = public_info,
-    .sign = sign,
-    .import_signature = import_signature,
+    ECDSA_SCHEME,
+    .prepare = prepare_p256,
+    .modes = p256_modes,
+    .padded_signature_size = 72,
 };
 
 const struct scheme scheme_p384 = {
@@ -118,10 +140,7 @@ const struct scheme scheme_p384 = {
     .title = "ECDSA P-384",
     .symbol_prefix = "ecdsap384",
     .parameters = &(const struct curve){"1.3.132.0.34", "secp384r1", 48},
-    .generate = generate,
-    .recognise = recognise,
-    .public_info = public_info,
-    .encode = public_info,
-    .sign = sign,
-    .import_signature = import_signature,
+    ECDSA_SCHEME,
+    .modes = p384_modes,
+    .padded_signature_size = 103,
 };

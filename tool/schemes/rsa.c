@@ -2,6 +2,7 @@
 #include <openssl/core_names.h>
 #include <string.h>
 
+#include "crypto/rsa/rsa.h"
 #include "keys/der.h"
 #include "keys/openssl.h"
 #include "schemes/scheme.h"
@@ -88,22 +89,59 @@ static struct bytes sign_pss(const struct key *key, struct bytes digest)
     return sign_with(key, options, digest);
 }
 
-#define RSA_SCHEME(bits)                                                                           \
-    .symbol_prefix = "rsa", .parameters = &(const struct flavour){bits}, .generate = generate,     \
-    .recognise = recognise, .public_info = public_info, .encode = encode
+static struct bytes sign_pkcs1(const struct key *key, struct bytes digest)
+{
+    const OSSL_PARAM options[] = {
+        TEXT_OPTION(OSSL_SIGNATURE_PARAM_DIGEST, "SHA256"),
+        TEXT_OPTION(OSSL_SIGNATURE_PARAM_PAD_MODE, OSSL_PKEY_RSA_PAD_MODE_PKCSV15),
+        OSSL_PARAM_END,
+    };
+    return sign_with(key, options, digest);
+}
+
+static struct bytes prepare(const struct key *key)
+{
+    size_t size = KB_RSA_PREPARED_SIZE(key->public_key.size);
+    uint8_t *prepared = allocate(size);
+    if (!kb_rsa_prepare(prepared, key->public_key.data, key->public_key.size))
+        scheme_fail_invalid(key);
+    return (struct bytes){prepared, size};
+}
+
+static const struct signature_mode rsa2048_modes[] = {
+    {"pss", "RSA-2048 PSS", &hash_sha256, false, kb_form_plain, kb_rsa2048_fast, NULL},
+    {"pkcs1", "RSA-2048 PKCS#1 v1.5", &hash_sha256, false, kb_form_plain, kb_rsa2048_pkcs1_fast,
+     sign_pkcs1},
+    {0},
+};
+
+static const struct signature_mode rsa3072_modes[] = {
+    {"pss", "RSA-3072 PSS", &hash_sha256, false, kb_form_plain, kb_rsa3072_fast, NULL},
+    {"pkcs1", "RSA-3072 PKCS#1 v1.5", &hash_sha256, false, kb_form_plain, kb_rsa3072_pkcs1_fast,
+     sign_pkcs1},
+    {0},
+};
+
+#define RSA_SCHEME                                                                                 \
+    .symbol_prefix = "rsa", .generate = generate, .recognise = recognise,                          \
+    .public_info = public_info, .encode = encode, .sign = sign_pss, .prepare = prepare
 
 const struct scheme scheme_rsa2048 = {
     .name = "rsa2048",
     .alias = "rsa-2048",
-    .title = "RSA-2048 PSS",
-    RSA_SCHEME(2048),
-    .sign = sign_pss,
+    .title = "RSA-2048",
+    .parameters = &(const struct flavour){2048},
+    RSA_SCHEME,
+    .modes = rsa2048_modes,
+    .signature_type = KB_TLV_RSA2048,
 };
 
 const struct scheme scheme_rsa3072 = {
     .name = "rsa3072",
     .alias = "rsa-3072",
-    .title = "RSA-3072 PSS",
-    RSA_SCHEME(3072),
-    .sign = sign_pss,
+    .title = "RSA-3072",
+    .parameters = &(const struct flavour){3072},
+    RSA_SCHEME,
+    .modes = rsa3072_modes,
+    .signature_type = KB_TLV_RSA3072,
 };

@@ -52,11 +52,13 @@ static void add_boot_record(struct buffer *records, const char *software_type,
     struct bytes zeros = {allocate(hash->device->size), hash->device->size};
     const struct key *key = signers->count ? &signers->list[0].key : NULL;
     const char *number = text_of("%u.%u.%u", version->major, version->minor, version->revision);
+    struct bytes signer = key ? hash_bytes(hash, key->scheme->encode(key))
+                              : (struct bytes){zeros.data, hash_sha256.device->size};
     struct buffer map = {0};
     buffer_fill(&map, CBOR_MAP | ENTRIES, 1);
     cbor_entry(&map, TYPE, CBOR_TEXT, bytes_of_text(software_type));
     cbor_entry(&map, VERSION, CBOR_TEXT, bytes_of_text(number));
-    cbor_entry(&map, SIGNER, CBOR_BYTES, key ? hash_bytes(hash, key->scheme->encode(key)) : zeros);
+    cbor_entry(&map, SIGNER, CBOR_BYTES, signer);
     cbor_entry(&map, HASH_NAME, CBOR_TEXT, bytes_of_text(text_of("SHA%zu", 8 * zeros.size)));
     cbor_entry(&map, MEASUREMENT, CBOR_BYTES, zeros); /* last: the bootloader fills it in */
     tlv_append(records, KB_TLV_BOOT_RECORD, buffer_bytes(&map));

@@ -7,7 +7,7 @@
 #include "images/trailer.h"
 #include "keelboot/image.h"
 
-enum { DEFAULT_MAX_SECTORS = 128, SMALLEST_TRAILER_UNIT = 8, SWAP_STEPS_PER_SECTOR = 3 };
+enum { DEFAULT_MAX_SECTORS = 128, SWAP_STEPS_PER_SECTOR = 3 };
 
 static uint8_t erased_value(const struct arguments *arguments)
 {
@@ -22,7 +22,7 @@ static void set_limit(struct slot *slot, const struct arguments *arguments)
     uint32_t align = option_number(arguments, "align", 1, KB_WRITE_MAX, 1);
     slot->trailer_unit =
         option_number(arguments, "max-align", 1, KB_WRITE_MAX,
-                      align > SMALLEST_TRAILER_UNIT ? align : SMALLEST_TRAILER_UNIT);
+                      align > TRAILER_SMALLEST_UNIT ? align : TRAILER_SMALLEST_UNIT);
     uint64_t sectors = option_number(arguments, "max-sectors", 1, UINT32_MAX, DEFAULT_MAX_SECTORS);
     uint64_t reserve = trailer_reserve(
         slot->trailer_unit, slot->has_confirm_flag ? SWAP_STEPS_PER_SECTOR * sectors * align : 0);
@@ -88,51 +88,81 @@ static bool has_extension(const char *path, const char *const *extensions)
     return false;
 }
 
-static struct bytes requested_trailer(const struct slot *slot, const struct arguments *arguments)
+/* Appends the trailer's parts to `spans`, whose addresses count from the slot's start. */
+static size_t add_trailer(struct span *spans, const struct slot *slot,
+                          const struct arguments *arguments)
 {
-    bool confirm = option_is_set(arguments, "confirm");
-    if (!confirm && !option_is_set(arguments, "pad") && !option_is_set(arguments, "test"))
-        return (struct bytes){0};
+    bool confirm = option_is_set(arguments, "confirm"), test = option_is_set(arguments, "test");
+    if (!confirm && !test && !option_is_set(arguments, "pad"))
+        return 0;
     if (!slot->size)
         fail("--slot-size: 0 leaves no place for a trailer; give the slot's size, or leave out "
              "--pad, --test and --confirm");
-    return trailer_make(slot->trailer_unit, slot->erased, confirm && slot->has_confirm_flag);
+
+    size_t count = 0;
+    if ((confirm || test) && slot->has_confirm_flag) {
+        struct buffer flag = {0};
+        *buffer_fill(&flag, slot->erased, slot->trailer_unit) =
+            confirm ? TRAILER_FLAG_SET : slot->erased;
+        spans[count++] = (struct span){slot->size - trailer_flag_distance(slot->trailer_unit),
+                                       buffer_bytes(&flag)};
+    }
+    struct bytes magic = trailer_magic(slot->trailer_unit);
+    spans[count++] = (struct span){slot->size - (uint32_t)magic.size, magic};
+    return count;
 }
 
-static struct bytes hex_file(const struct slot *slot, const char *path, struct bytes image,
-                             struct bytes trailer)
+/* Spans that touch become one, and so do all if `fill` is given. Returns how many are left. */
+static size_t join(struct span *spans, size_t count, const uint8_t *fill)
+{
+    size_t last = 0;
+    for (size_t i = 1; i < count; i++) {
+        size_t gap = spans[i].address - spans[last].address - spans[last].content.size;
+        if (gap && !fill) {
+            spans[++last] = spans[i];
+            continue;
+        }
+        struct buffer joined = {0};
+        buffer_append(&joined, spans[last].content);
+        buffer_fill(&joined, fill ? *fill : 0, gap);
+        buffer_append(&joined, spans[i].content);
+        spans[last].content = buffer_bytes(&joined);
+    }
+    return last + 1;
+}
+
+static struct bytes hex_file(const struct slot *slot, const char *path, struct span *spans,
+                             size_t count)
 {
     if (!slot->has_address)
         fail("%s: a HEX file needs an address, and the input gives none for the header; give "
              "--hex-addr",
              path);
-    uint64_t end = (uint64_t)slot->address + (trailer.size ? slot->size : image.size);
-    if (end - 1 > UINT32_MAX)
+    const struct span *last = &spans[count - 1];
+    if (last->address + last->content.size - 1 > UINT32_MAX - slot->address)
         fail("%s: from 0x%08" PRIx32 " the data would pass the end of the address space; check "
              "--hex-addr",
              path, slot->address);
-    const struct span spans[] = {{slot->address, image}, {(uint32_t)(end - trailer.size), trailer}};
-    return intel_hex_encode(spans, trailer.size ? 2 : 1);
+    for (size_t i = 0; i < count; i++)
+        spans[i].address += slot->address;
+    return intel_hex_encode(spans, count);
 }
 
 struct bytes slot_file(const struct slot *slot, const struct arguments *arguments, const char *path,
-                       struct buffer *image)
+                       struct bytes image)
 {
     static const char *const hex[] = {"hex", "ihex", NULL};
     static const char *const unwritten[] = {"elf", "srec", "s19", "s28", "s37", "mot", "uf2", NULL};
     if (has_extension(path, unwritten))
         fail("%s: images are not written in that format; name the output .bin or .hex", path);
 
-    struct bytes trailer = requested_trailer(slot, arguments);
+    struct span spans[3] = {{0, image}};
+    size_t count = 1 + add_trailer(spans + 1, slot, arguments);
+    if (count > 1 && slot->size > FIRMWARE_MAX)
+        fail("%s: with its trailer it would span %s bytes, and the limit is %s; check --slot-size",
+             path, grouped(slot->size), grouped(FIRMWARE_MAX));
     if (has_extension(path, hex))
-        return hex_file(slot, path, buffer_bytes(image), trailer);
-    if (trailer.size) {
-        if (slot->size > FIRMWARE_MAX)
-            fail("%s: padded to the slot it would take %s bytes, and the limit is %s; check "
-                 "--slot-size",
-                 path, grouped(slot->size), grouped(FIRMWARE_MAX));
-        buffer_fill(image, slot->erased, slot->size - trailer.size - image->size);
-        buffer_append(image, trailer);
-    }
-    return buffer_bytes(image);
+        return hex_file(slot, path, spans, join(spans, count, NULL));
+    join(spans, count, &slot->erased);
+    return spans[0].content;
 }

@@ -28,6 +28,6 @@ void slot_check_fit(const struct slot *slot, const struct firmware *firmware, co
 /* The content of the output file, whose name chooses between binary and Intel HEX. Adds the trailer
  * that --pad, --test or --confirm ask for. */
 struct bytes slot_file(const struct slot *slot, const struct arguments *arguments, const char *path,
-                       struct buffer *image);
+                       struct bytes image);
 
 #endif

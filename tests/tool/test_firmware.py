@@ -1,0 +1,146 @@
+"""Firmware in each format, whole and damaged. objcopy makes the files where it can."""
+import struct
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from images import FIRMWARE, hex_record, intel_hex, read_intel_hex
+
+APP = Path("app")
+
+
+def convert(target, *options):
+    subprocess.run(["objcopy", "-I", "binary", "-O", target, *options, APP], check=True)
+
+
+def link():
+    """Code, then data that runs elsewhere but loads after a gap, then zeroed RAM."""
+    Path("code").write_bytes(FIRMWARE)
+    Path("app.s").write_text('.text\n.incbin "code"\n.data\n.ascii "data"\n.bss\n.skip 4096\n')
+    Path("app.ld").write_text("SECTIONS { .text 0x08000200 : { *(.text) }"
+                              " .data 0x20000000 : AT(0x08000340) { *(.data) }"
+                              " .bss : { *(.bss) } /DISCARD/ : { *(.note*) } }")
+    subprocess.run(["as", "app.s", "-o", "app.o"], check=True)
+    subprocess.run(["ld", "-T", "app.ld", "app.o", "-o", APP], check=True)
+    return FIRMWARE.ljust(0x140, b"\xff") + b"data"
+
+
+@pytest.mark.parametrize("target, address", [
+    ("ihex", 0), ("ihex", 0x1ffa0), ("ihex", 0x0800ffa0),
+    ("srec", 0x200), ("srec", 0x10000), ("srec", 0x08000200)])
+def test_text_formats_give_the_same_image(sign, target, address):
+    expected = sign().bytes
+    convert(target, f"--change-addresses={address}")
+    assert sign().bytes == expected
+
+
+def test_elf_is_taken_at_its_load_addresses(sign):
+    payload = link()
+    assert sign().payload == payload
+    sign.run(output="out.hex")
+    assert min(read_intel_hex("out.hex")) == 0x08000200 - 0x20
+
+
+def test_elf_without_section_headers(sign):
+    header = struct.pack("<4s5B7xHH5I6H", b"\x7fELF", 1, 1, 1, 0, 0, 2, 40, 1, 0, 52, 0, 0,
+                         52, 32, 1, 0, 0, 0)
+    segment = struct.pack("<8I", 1, 84, 0, 0x1000, len(FIRMWARE), 4096, 5, 4)
+    APP.write_bytes(header + segment + FIRMWARE)
+    assert sign().payload == FIRMWARE
+
+
+def test_unusable_elf(sign):
+    link()
+    whole = APP.read_bytes()
+    for size in 4, 40, 100, len(whole) // 2, len(whole) - 1:
+        APP.write_bytes(whole[:size])
+        assert "cut off" in sign.error()
+    APP.write_bytes(Path("app.o").read_bytes())
+    assert "not a linked program" in sign.error()
+
+
+@pytest.mark.parametrize("target", ["ihex", "srec"])
+@pytest.mark.parametrize("mangle", [
+    lambda text: text.lower().encode("utf-8-sig"),
+    lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    lambda text: text.replace("\n", "\r").encode() + b"\x1a",
+    lambda text: ("\n; built today\n" + text.replace("\n", " \n\n\t")).encode(),
+], ids=["lower-case", "utf-16", "dos", "comments"])
+def test_text_survives_editors(sign, target, mangle):
+    convert(target)
+    APP.write_bytes(mangle(APP.read_text()))
+    assert sign().payload == FIRMWARE
+
+
+@pytest.mark.parametrize("target", ["ihex", "srec"])
+def test_damaged_text_is_never_signed(sign, target):
+    convert(target)
+    lines = APP.read_text().splitlines(keepends=True)
+    other_digit = "1" if lines[2][12] == "0" else "0"
+    for damaged, problem in [
+            (lines[:-1], "cut off"),
+            (lines[:2] + [lines[2][:20]], "app:3: the record is cut off"),
+            (lines[:2] + [lines[2][:12] + other_digit + lines[2][13:]] + lines[3:],
+             "app:3: the record's checksum"),
+            (["Firmware 1.2\n"] + lines, "app:1: the line does not start"),
+            ([f'"{line.strip()}"\n' for line in lines], "app:1: "),
+            (lines + lines, "follow the closing"),
+            (lines[-1:], "no data")]:
+        APP.write_text("".join(damaged))
+        assert problem in sign.error()
+
+
+def test_srecord_count_is_checked(sign):
+    APP.write_text("S1050000ABCD82\nS5030001FB\n")
+    assert sign().payload == b"\xab\xcd"
+    APP.write_text("S1050000ABCD82\nS5030002FA\n")
+    assert "counts 2 records but has 1" in sign.error()
+
+
+def test_pieces_are_sorted_and_gaps_filled(sign):
+    APP.write_text(intel_hex((0x1008, b"late"), (0x1000, b"soon"), (0x1002, b"on")))
+    assert sign().payload == b"soon\xff\xff\xff\xfflate"
+
+
+def test_impossible_hex(sign):
+    for text, problem in [
+            (intel_hex((0x1000, b"ab"), (0x1001, b"c")), "0x00001001 is given two"),
+            (intel_hex((0xffffffff, b"ab")), "address space"),
+            (hex_record(7, 0, b"ab"), "type 7")]:
+        APP.write_text(text)
+        assert problem in sign.error()
+
+
+def test_a_gap_is_named_when_it_breaks_a_limit(sign):
+    APP.write_text(intel_hex((0x08000000, b"code"), (0xf0000000, b"fuse")))
+    assert "between 0x08000004 and 0xf0000000" in sign.error("--slot-size", 0)
+    APP.write_text(intel_hex((0x08000000, b"code"), (0x08080000, b"data")))
+    assert "between 0x08000004 and 0x08080000" in sign.error()
+
+
+def test_size_limit(sign):
+    with APP.open("wb") as sparse:
+        sparse.truncate(8 << 30)
+    assert "limit" in sign.error("--slot-size", 0)
+
+
+def test_a_kernel_of_30_megabytes(sign):
+    kernel = FIRMWARE * 100_000
+    APP.write_bytes(kernel)
+    assert sign("--slot-size", 0).payload == kernel
+
+
+@pytest.mark.parametrize("content", [b":", b"S1", b":0123 is no record\n", b"\0\n:00000001FF\n"])
+def test_raw_firmware_may_start_like_text(sign, content):
+    APP.write_bytes(content)
+    assert sign().payload == content
+
+
+def test_files_that_are_not_firmware(sign, key):
+    for content, problem in [
+            (b"", "empty"), (sign().bytes, "already an image"), (key("other").read_bytes(), "PEM"),
+            (b"UF2\nWQ]\x9e" + bytes(504), "UF2"),
+            (b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull")]:
+        APP.write_bytes(content)
+        assert problem in sign.error()
