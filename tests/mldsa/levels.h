@@ -36,8 +36,11 @@ static inline struct kb_claim claim_for(const struct level *level, enum variant 
                                         struct kb_claim claim)
 {
     static _Alignas(4) uint8_t prepared[KB_MLDSA87_PREPARED_SIZE];
+    static struct bytes last_key;
     if (variant == PREPARED) {
-        assert_true(kb_mldsa_prepare(level->set, prepared, claim.key));
+        if (!bytes_equal(last_key, (struct bytes){claim.key, claim.key_size}))
+            assert_true(kb_mldsa_prepare(level->set, prepared, claim.key));
+        last_key = bytes_copy(claim.key, claim.key_size);
         claim.key = prepared;
         claim.key_size = level->set->prepared_size;
     }

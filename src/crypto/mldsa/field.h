@@ -47,12 +47,11 @@ KB_MLDSA_INLINE int32_t kb_mldsa_canonical(int32_t x)
     return x + (x >> 31 & KB_MLDSA_Q);
 }
 
-/* The fractional part of x / q in units of 2^-32, too low by less than 2.
- * 2^32 / q = 512 + 1/2 + 28696 / 2^26, near enough. */
+/* The fractional part of x / q in units of 2^-32, off by between -5/4 and 1/4. The constant is
+ * 2^64 / q - 513 2^32, rounded. */
 KB_MLDSA_INLINE uint32_t kb_mldsa_fraction(int32_t x)
 {
-    x = kb_mldsa_reduce(x);
-    return ((uint32_t)x << 9) + (uint32_t)((x >> 1) + ((x >> 8) * 28696 >> 18));
+    return (uint32_t)x * 513 + (uint32_t)kb_mldsa_multiply_high(x, -2145647103);
 }
 
 /* HighBits(x) of FIPS 204 is x cells / q, rounded, modulo cells. No x comes nearer to the border of

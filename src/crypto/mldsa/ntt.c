@@ -22,12 +22,16 @@ KB_MLDSA_INLINE void backward(int32_t *a, int32_t *b, struct kb_mldsa_twiddle ze
     *b = twist(difference, zeta);
 }
 
+/* The last pass reduces the one coefficient in four that it does not multiply, so that every result
+ * is a sum of three reduced numbers. */
 KB_MLDSA_INLINE void forward_pass(int32_t *poly, const struct kb_mldsa_twiddle *zeta, unsigned step)
 {
     for (int32_t *x = poly; x != poly + KB_MLDSA_N; x += 3 * step, zeta += 3) {
         const struct kb_mldsa_twiddle outer = zeta[0], low = zeta[1], high = zeta[2];
         for (const int32_t *end = x + step; x != end; x++) {
             int32_t a = x[0], b = x[step], c = x[2 * step], d = x[3 * step];
+            if (step == 1)
+                a = kb_mldsa_reduce(a);
             forward(&a, &c, outer);
             forward(&b, &d, outer);
             forward(&a, &b, low);

@@ -27,7 +27,8 @@ struct kb_mldsa_twiddle {
 /* zeta[k], zeta[2k], zeta[2k + 1] for k = 1, 4 to 7, 16 to 31 and 64 to 127. */
 extern const struct kb_mldsa_twiddle kb_mldsa_twiddles[KB_MLDSA_TWIDDLES];
 
-/* Takes coefficients of at most q in size, and gives at most 12 q. Constant-time in portable C. */
+/* Takes coefficients of at most q in size, and gives less than 2^25. Constant-time in portable C.
+ */
 void kb_mldsa_ntt(kb_mldsa_poly poly);
 
 /* 256 times the inverse transform. Takes coefficients below 2^29 in size, and gives at most 200 q.
@@ -35,7 +36,7 @@ void kb_mldsa_ntt(kb_mldsa_poly poly);
 void kb_mldsa_inverse_ntt(kb_mldsa_poly poly);
 
 /* w = row . vector / 2^32, for the row of a prepared key that has 5, 6 or 8 entries. Takes
- * coefficients of at most 12 q in size, and gives less than 2^29. */
+ * coefficients below 2^25 in size, and gives less than 2^28. */
 typedef void kb_mldsa_product(kb_mldsa_poly w, const uint32_t *row, const int32_t *vector);
 kb_mldsa_product kb_mldsa_product5, kb_mldsa_product6, kb_mldsa_product8;
 
@@ -43,13 +44,13 @@ kb_mldsa_product kb_mldsa_product5, kb_mldsa_product6, kb_mldsa_product8;
  * bits of three bytes. Stops before a group with an a[i] >= q, and returns the groups left. */
 size_t kb_mldsa_accumulate(int32_t *w, const int32_t *v, const uint32_t *candidates, size_t groups);
 
-/* w += A[row][column] v / 2^32, where A is the matrix that rho stands for. With coefficients of at
- * most 12 q in v, each of w moves by less than q. */
+/* w += A[row][column] v / 2^32, where A is the matrix that rho stands for. With coefficients below
+ * 2^25 in v, each of w moves by less than q. */
 void kb_mldsa_add_entry_product(kb_mldsa_poly w, const kb_mldsa_poly v, const uint8_t *rho,
                                 unsigned row, unsigned column);
 
 /* Reads a polynomial of z from fields of 18 or 20 bits, and returns whether the size of every
- * coefficient is below `bound`. */
+ * coefficient is below `bound`. May read one byte before `bytes`. */
 bool kb_mldsa_unpack_z18(kb_mldsa_poly z, const uint8_t *bytes, int32_t bound);
 bool kb_mldsa_unpack_z20(kb_mldsa_poly z, const uint8_t *bytes, int32_t bound);
 

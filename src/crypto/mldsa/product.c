@@ -7,6 +7,7 @@ KB_MLDSA_INLINE void product(int32_t *w, const uint32_t *row, const int32_t *vec
 {
     for (const int32_t *end = w + KB_MLDSA_N; w != end; w += 4, vector += 4) {
         int64_t sum0 = 0, sum1 = 0, sum2 = 0, sum3 = 0;
+#pragma GCC unroll 8
         for (unsigned at = 0; at != entries * KB_MLDSA_N; at += KB_MLDSA_N) {
             const int32_t *v = vector + at;
             const uint8_t *bytes = (const uint8_t *)row;

@@ -1,5 +1,6 @@
 /* Verification in the least flash and stack: no table of twiddles, one loop for both transforms,
  * and a vector of 24-bit coefficients. */
+#include "crypto/keccak/permute.h"
 #include "crypto/mldsa/steps.h"
 
 enum { ROOT = 2091667 }; /* 1753, the root of order 512, times 2^32 */
@@ -59,17 +60,22 @@ static __attribute__((noinline)) void add_entry_product(const struct kb_claim *c
                                                         kb_mldsa_poly w, const uint8_t *v,
                                                         unsigned row, unsigned column)
 {
-    uint8_t bytes[4] = {(uint8_t)column, (uint8_t)row};
+    const uint8_t place[2] = {(uint8_t)column, (uint8_t)row};
     struct kb_keccak sponge;
     kb_keccak_small_start(&sponge, KB_SHAKE128_RATE);
     kb_keccak_small_absorb(&sponge, claim->key, KB_MLDSA_RHO_SIZE);
-    kb_keccak_small_absorb(&sponge, bytes, 2);
+    kb_keccak_small_absorb(&sponge, place, sizeof place);
     kb_keccak_small_finish(&sponge, KB_SHAKE_SUFFIX);
-    for (unsigned i = 0; i < KB_MLDSA_N;) {
-        if (i % 32 == 0)
+
+    /* The state of the small sponge is its output, and a block holds whole candidates. */
+    const uint8_t *block = (const uint8_t *)sponge.lanes;
+    for (unsigned i = 0, at = KB_SHAKE128_RATE; i < KB_MLDSA_N; at += 3) {
+        if (at == KB_SHAKE128_RATE) {
             kb_keep_alive(claim);
-        kb_keccak_small_squeeze(&sponge, bytes, 3);
-        int32_t candidate = (int32_t)(kb_load_le32(bytes) & 0x7fffff);
+            kb_keccak_small_permute(sponge.lanes);
+            at = 0;
+        }
+        int32_t candidate = (int32_t)(kb_load_le32(block + at) & 0x7fffff);
         if (candidate < KB_MLDSA_Q) {
             w[i] += kb_mldsa_multiply(candidate, load(v, i));
             i++;
