@@ -8,6 +8,7 @@
 #include "io/file.h"
 
 extern const struct command command_keygen;
+extern const struct command command_configure;
 extern const struct command command_getpub;
 extern const struct command command_getpubhash;
 extern const struct command command_keyinfo;
@@ -17,8 +18,8 @@ extern const struct command command_info;
 extern const struct command command_prepare;
 
 static const struct command *const commands[] = {
-    &command_keygen, &command_getpub, &command_getpubhash, &command_keyinfo,
-    &command_sign,   &command_verify, &command_info,       &command_prepare,
+    &command_keygen, &command_getpub, &command_getpubhash, &command_keyinfo,   &command_sign,
+    &command_verify, &command_info,   &command_prepare,    &command_configure,
 };
 
 static void print_overview(FILE *stream)

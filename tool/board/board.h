@@ -55,7 +55,8 @@ struct board_key {
     const struct ini_section *section; /* may be NULL */
     const char *file;
     uint32_t variant, hash_variant; /* enum board_variant */
-    uint32_t digests;               /* a bit for each enum board_digest; 0: the scheme's usual one */
+    uint32_t digests;     /* a bit for each enum board_digest; 0: the scheme's usual one */
+    uint32_t rsa_padding; /* 0 for PSS, 1 for PKCS#1 v1.5 */
 };
 
 struct board {

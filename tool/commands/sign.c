@@ -4,6 +4,7 @@
 #include "io/file.h"
 #include "io/text.h"
 #include "signing/compose.h"
+#include "signing/for_board.h"
 
 static void check_options(const struct arguments *arguments)
 {
@@ -13,6 +14,9 @@ static void check_options(const struct arguments *arguments)
     if (option_is_set(arguments, "compression") &&
         !option_equals(arguments, "compression", "disabled"))
         fail("--compression is not supported: the bootloader does not decompress; leave it out");
+    if (!option_is_set(arguments, "board") &&
+        (option_is_set(arguments, "image") || option_is_set(arguments, "slot")))
+        fail("--image and --slot choose within a board file; give --board FILE too");
     option_exclude(arguments, "vector-to-sign", "fix-sig");
     option_exclude(arguments, "vector-to-sign", "sig-out");
 }
@@ -28,6 +32,7 @@ static void protect_inputs(const struct arguments *arguments, const struct firmw
     if (firmware->has_address || option_is_set(arguments, "vector-to-sign"))
         file_protect_input(firmware->path, output);
     file_protect_input(firmware->path, signature);
+    file_protect_input(option_text(arguments, "board"), output);
     for (size_t i = 0; i < signers->count; i++) {
         file_protect_input(signers->list[i].key.name, output);
         file_protect_input(signers->list[i].key.name, signature);
@@ -57,12 +62,14 @@ static void save_signatures(const char *path, const struct bytes *signatures, si
     file_write(path, buffer_bytes(&lines));
 }
 
-static int run(const struct arguments *arguments)
+static int run(const struct arguments *given)
 {
+    struct arguments completed = *given, *arguments = &completed;
     check_options(arguments);
     const char *output = arguments->operands[1];
     struct firmware firmware = firmware_load(arguments->operands[0]);
-    struct slot slot = slot_from_options(arguments, &firmware);
+    struct slot slot = option_is_set(arguments, "board") ? slot_for_board(arguments, &firmware)
+                                                         : slot_from_options(arguments, &firmware);
     struct signers signers = signers_from_options(arguments);
     protect_inputs(arguments, &firmware, &signers);
 
@@ -91,6 +98,9 @@ static const struct option_spec options[] = {
     OPTION_PASSPHRASE_FILE,
     {"version", "v", "VERSION", "major.minor.revision+build", OPTION_REQUIRED},
 
+    {"board", "b", "FILE", "take the slot and the product from a board file", OPTION_OPTIONAL},
+    {"image", NULL, "NAME", "which of the board's images; else the first", OPTION_OPTIONAL},
+    {"slot", NULL, "primary|secondary", "which of that image's slots", OPTION_OPTIONAL},
     {"header-size", "H", "N", "the room before the vector table", OPTION_OPTIONAL},
     {"pad-header", NULL, NULL, "add that room; else IN starts with that many zeros",
      OPTION_OPTIONAL},

@@ -1,0 +1,16 @@
+/* The C configuration and the linker script of one program, as text. ports/board.h declares what
+ * the C defines. The same board and keys always give the same bytes. */
+#ifndef TOOL_BOARD_GENERATE_H
+#define TOOL_BOARD_GENERATE_H
+
+#include "board/trust.h"
+
+#define GENERATED_BANNER "/* Made by `keelboot configure` from the board file; do not edit. */\n"
+
+const char *generate_bootloader_config(const struct board *board, const struct board_trust *trust);
+const char *generate_application_config(const struct board *board);
+
+const char *generate_bootloader_script(const struct board *board);
+const char *generate_application_script(const struct board *board, unsigned index, unsigned slot);
+
+#endif

@@ -1,0 +1,232 @@
+#include "board/generate.h"
+#include "board/parts.h"
+#include "images/text.h"
+
+enum { BYTES_PER_LINE = 16 };
+
+/* Prints a member of an initialiser, unless `value` is NULL. */
+static void print_member(struct buffer *out, const char *name, const char *prefix,
+                         const char *value)
+{
+    if (value)
+        buffer_printf(out, "    .%s = %s%s,\n", name, prefix, value);
+}
+
+static void print_extern(struct buffer *out, const char *type, const char *name)
+{
+    if (name)
+        buffer_printf(out, "extern %s %s;\n", type, name);
+}
+
+static const char *byte_list(struct bytes bytes, const char *indent)
+{
+    struct buffer out = {0};
+    for (size_t i = 0; i < bytes.size; i++)
+        buffer_printf(&out, "%s%s0x%02x,", i % BYTES_PER_LINE ? " " : "\n    ",
+                      i % BYTES_PER_LINE ? "" : indent, bytes.data[i]);
+    return text_of("{%s\n%s}", buffer_text(&out), indent);
+}
+
+static void print_array(struct buffer *out, const char *name, size_t index, struct bytes bytes)
+{
+    buffer_printf(out, "static _Alignas(4) const uint8_t %s_%zu[] = %s;\n", name, index,
+                  byte_list(bytes, ""));
+}
+
+static const char *area_text(const struct board *board, const struct kb_area *area)
+{
+    return text_of("{&flashes[%td], 0x%08x, 0x%x}", board_flash_of(area) - board->flashes,
+                   area->address, area->size);
+}
+
+static void print_flashes(struct buffer *out, const struct board *board)
+{
+    for (size_t i = 0; i < board->flash_count; i++) {
+        const struct board_flash *device = &board->flashes[i];
+        buffer_printf(out, "\n/* %s */\n", device->name);
+        print_extern(out, "const struct kb_flash_driver", device->driver);
+        buffer_printf(out, "static const struct kb_sectors sectors_%zu[] = {", i);
+        for (size_t run = 0; run < device->sector_runs; run++)
+            buffer_printf(out, "%s{%u, %u}", run ? ", " : "", device->flash.sectors[run].size,
+                          device->flash.sectors[run].count);
+        buffer_printf(out, "};\n");
+    }
+    buffer_printf(out, "\nstatic const struct kb_flash flashes[] = {\n");
+    for (size_t i = 0; i < board->flash_count; i++) {
+        const struct kb_flash *flash = &board->flashes[i].flash;
+        buffer_printf(out,
+                      "    {.driver = &%s, .keep_alive = %s, .sectors = sectors_%zu,\n     .base = "
+                      "0x%08x, .write_size = %u, .erased = 0x%02x},\n",
+                      board->flashes[i].driver, board->watchdog ? "kb_board_keep_alive" : "NULL", i,
+                      flash->base, flash->write_size, flash->erased);
+    }
+    buffer_printf(out, "};\n");
+}
+
+static void print_slots(struct buffer *out, const struct board *board)
+{
+    buffer_printf(out, "\nstatic const struct kb_slots slots[] = {\n");
+    for (size_t i = 0; i < board->image_count; i++) {
+        const struct kb_slots *slots = &board->slots[i];
+        buffer_printf(out, "    {/* %s */\n     .slot = {%s, %s},\n", board->images[i].name,
+                      area_text(board, &slots->slot[KB_PRIMARY]),
+                      area_text(board, &slots->slot[KB_SECONDARY]));
+        if (slots->window.size)
+            buffer_printf(out, "     .window = %s,\n", area_text(board, &slots->window));
+        if (slots->otp.size)
+            buffer_printf(out, "     .otp = %s,\n", area_text(board, &slots->otp));
+        buffer_printf(out, "     .limit = %u, .grain = %u, .places = {", slots->limit,
+                      slots->grain);
+        for (size_t place = 0; place < KB_PLACES; place++)
+            buffer_printf(out, "%s%u", place ? ", " : "", slots->places[place]);
+        buffer_printf(out, "}},\n");
+    }
+    buffer_printf(out, "};\n");
+}
+
+static const char *layout_text(const struct board *board, const char *indent)
+{
+    const struct kb_layout *layout = &board->config.layout;
+    const char *line = text_of("\n%s    ", indent);
+    struct buffer out = {0};
+
+    buffer_printf(&out, "{%s.images = slots, .image_count = %u, .mode = %u, .trailer_unit = %u,",
+                  line, layout->image_count, layout->mode, layout->trailer_unit);
+    if (layout->state.size)
+        buffer_printf(&out, "%s.state = %s,", line, area_text(board, &layout->state));
+    if (layout->shared_size)
+        buffer_printf(&out, "%s.shared = (uint8_t *)0x%08x, .shared_size = %u,", line,
+                      board->shared.address, layout->shared_size);
+    struct bytes magic = {layout->trailer_magic, sizeof layout->trailer_magic};
+    buffer_printf(&out, "%s.trailer_magic = %s,\n%s}", line, byte_list(magic, line + 1), indent);
+    return buffer_text(&out);
+}
+
+static void print_devices(struct buffer *out, const struct board *board)
+{
+    buffer_printf(out, "\n");
+    print_extern(out, "const struct kb_uart", board->console);
+    print_extern(out, "const struct kb_clock", board->clock);
+    print_extern(out, "const struct kb_watchdog", board->watchdog);
+    buffer_printf(out, "const struct kb_devices kb_board_devices = {\n");
+    print_member(out, "console", "", board->console ? text_of("&%s", board->console) : "NULL");
+    print_member(out, "clock", "&", board->clock);
+    print_member(out, "watchdog", "&", board->watchdog);
+    buffer_printf(out, "};\n");
+}
+
+static void print_common(struct buffer *out, const struct board *board)
+{
+    buffer_printf(out, GENERATED_BANNER "#include \"board.h\"\n");
+    print_devices(out, board);
+    print_flashes(out, board);
+    print_slots(out, board);
+}
+
+const char *generate_application_config(const struct board *board)
+{
+    struct buffer out = {0};
+    print_common(&out, board);
+    buffer_printf(&out, "\nconst struct kb_layout kb_board_layout = %s;\n", layout_text(board, ""));
+    return buffer_text(&out);
+}
+
+static void print_keys(struct buffer *out, const struct board_trust *trust)
+{
+    const struct kb_key *keys = trust->trust.keys;
+    for (size_t i = 0; i < trust->trust.key_count; i++) {
+        buffer_printf(out, "\n");
+        print_extern(out, "kb_verifier", trust->device[i].verifier);
+        print_extern(out, "const struct kb_hash", trust->device[i].hash);
+        print_array(out, "name", i, (struct bytes){keys[i].name, keys[i].hash->size});
+        if (i == 0 || keys[i].id != keys[i - 1].id)
+            print_array(out, "key", keys[i].id, trust->device[i].material);
+    }
+    buffer_printf(out, "\nstatic const struct kb_key keys[] = {\n");
+    for (size_t i = 0; i < trust->trust.key_count; i++) {
+        const struct device_key *device = &trust->device[i];
+        buffer_printf(
+            out,
+            "    {.form = %s, .verify = %s, .hash = &%s,\n     .name = name_%zu, .material = "
+            "key_%u, .material_size = %zu,\n     .signature_type = 0x%02x, .id = %u},\n",
+            device->form, device->verifier, device->hash, i, keys[i].id, device->material.size,
+            keys[i].signature_type, keys[i].id);
+    }
+    buffer_printf(out, "};\n");
+    if (trust->trust.buffer)
+        buffer_printf(out, "static _Alignas(4) uint8_t buffer[%u];\n", trust->trust.buffer_size);
+}
+
+static const char *uuid_array(const uint8_t *uuid)
+{
+    return uuid ? text_of("(const uint8_t[])%s", byte_list((struct bytes){uuid, UUID_SIZE}, "    "))
+                : "NULL";
+}
+
+static void print_policy(struct buffer *out, const struct board *board)
+{
+    const struct kb_config *config = &board->config;
+    if (config->products) {
+        buffer_printf(out, "\nstatic const struct kb_product products[] = {\n");
+        for (size_t i = 0; i < board->image_count; i++)
+            buffer_printf(out, "    {%s, %s},\n", uuid_array(config->products[i].vendor_uuid),
+                          uuid_array(config->products[i].class_uuid));
+        buffer_printf(out, "};\n");
+    }
+    if (config->rules) {
+        buffer_printf(out, "\nstatic kb_rule *const rules[] = {");
+        for (kb_rule *const *rule = config->rules; *rule; rule++)
+            buffer_printf(out, "%s, ", rule_symbol(*rule));
+        buffer_printf(out, "NULL};\n");
+    }
+}
+
+static void print_hand_over(struct buffer *out, const struct board *board)
+{
+    const char *jump = board->vtor ? "kb_cortex_m_jump" : "kb_cortex_m_jump_forwarding";
+    bool state_mapped = board->state.size && board_flash_of(&board->config.layout.state)->mapped;
+
+    buffer_printf(out, "\n");
+    print_extern(out, "kb_jump", jump);
+    print_extern(out, "kb_lock", board->lock);
+    buffer_printf(out, "const struct kb_bootloader kb_board_bootloader = {\n");
+    print_member(out, "jump", "", jump);
+    print_member(out, "lock", "", board->lock);
+    buffer_printf(out, "    .locked = {{0x%08x, 0x%x}, {0x%08x, 0x%x}},\n", board->code.address,
+                  board->code.size, board->state.address, state_mapped ? board->state.size : 0);
+    buffer_printf(out, "    .watchdog_ms = %u,\n    .log = %s,\n};\n", board->watchdog_ms,
+                  board->log ? "true" : "false");
+}
+
+const char *generate_bootloader_config(const struct board *board, const struct board_trust *trust)
+{
+    const struct kb_config *config = &board->config;
+    struct buffer out = {0};
+
+    print_common(&out, board);
+    print_keys(&out, trust);
+    print_policy(&out, board);
+    print_hand_over(&out, board);
+
+    buffer_printf(&out, "\nstatic struct kb_image images[%zu];\n", board->image_count);
+    print_extern(&out, "kb_status",
+                 board->show_bank ? text_of("%s(unsigned slot)", board->show_bank) : NULL);
+    buffer_printf(&out, "\nconst struct kb_config kb_board_config = {\n");
+    print_member(&out, "layout", "", layout_text(board, "    "));
+    print_member(&out, "strategy", "&", strategy_symbol(board));
+    print_member(&out, "trial_boots", "", text_of("%u", config->trial_boots));
+    print_member(&out, "images", "", "images");
+    print_member(&out, "trust", "",
+                 text_of("{keys, %u, %s}", trust->trust.key_count,
+                         trust->trust.buffer ? "buffer, sizeof buffer" : "NULL, 0"));
+    print_member(&out, "port.jump", "", "kb_board_jump");
+    print_member(&out, "port.show_bank", "", board->show_bank);
+    print_member(&out, "counter", "&", counter_symbol(board));
+    print_member(&out, "rules", "", config->rules ? "rules" : NULL);
+    print_member(&out, "check_set", "", config->check_set ? "kb_check_dependencies" : NULL);
+    print_member(&out, "publish", "", config->publish ? "kb_publish" : NULL);
+    print_member(&out, "observe", "", board->log ? "kb_board_log" : NULL);
+    print_member(&out, "products", "", config->products ? "products" : NULL);
+    buffer_printf(&out, "};\n");
+    return buffer_text(&out);
+}

@@ -1,0 +1,55 @@
+#include "board/generate.h"
+#include "board/memory_map.h"
+
+enum { BOOTLOADER_STACK = 4 << 10, APPLICATION_STACK = 512 };
+
+static void print_region(struct buffer *out, const char *name, struct board_range range)
+{
+    buffer_printf(out, "    %-4s : ORIGIN = 0x%08x, LENGTH = 0x%08x\n", name, range.address,
+                  range.size);
+}
+
+static void print_script(struct buffer *out, struct board_range code, struct board_range ram,
+                         struct board_range tcm, const char *vectors)
+{
+    buffer_printf(out, GENERATED_BANNER "MEMORY\n{\n");
+    print_region(out, "CODE", code);
+    print_region(out, "RAM", ram);
+    if (tcm.size)
+        print_region(out, "TCM", tcm);
+    buffer_printf(out, "}\nREGION_ALIAS(\"HOT\", %s)\nEXTERN(%s)\nINCLUDE sections.ld\n\n",
+                  tcm.size ? "TCM" : "CODE", vectors);
+}
+
+static void print_stack_check(struct buffer *out, unsigned size)
+{
+    buffer_printf(out,
+                  "ASSERT(kb_stack_top - kb_bss_end >= %u,\n       \"less than %s bytes are left "
+                  "for the stack; enlarge `ram` in the board file\")\n",
+                  size, grouped(size));
+}
+
+const char *generate_bootloader_script(const struct board *board)
+{
+    struct buffer out = {0};
+    print_script(&out, board->code, memory_map_bootloader_ram(board), board->tcm,
+                 board->vtor ? "kb_plain_vectors" : "kb_forwarding_vectors");
+    if (!board->vtor)
+        buffer_printf(&out, "kb_forward_to = 0x%08x;\n", board->ram.address);
+    print_stack_check(&out, BOOTLOADER_STACK);
+    return buffer_text(&out);
+}
+
+const char *generate_application_script(const struct board *board, unsigned index, unsigned slot)
+{
+    uint32_t header_size = board->images[index].header_size;
+    struct board_range code = {.address = board_home(board, index, slot) + header_size,
+                               .size = board->slots[index].limit - header_size};
+    struct buffer out = {0};
+
+    print_script(&out, code, memory_map_application_ram(board), (struct board_range){0},
+                 "kb_application_vectors");
+    buffer_printf(&out, "kb_own_header = 0x%08x;\n", board_home(board, index, slot));
+    print_stack_check(&out, APPLICATION_STACK);
+    return buffer_text(&out);
+}

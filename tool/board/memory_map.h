@@ -1,0 +1,16 @@
+/* The CPU's address space: what may not overlap, and the RAM that is left for programs. */
+#ifndef TOOL_BOARD_MEMORY_MAP_H
+#define TOOL_BOARD_MEMORY_MAP_H
+
+#include "board/board.h"
+
+/* Checks whichever ranges the file gives. Areas of flash must have been found in their devices. */
+void memory_map_check(const struct board *board);
+
+/* The largest piece of `ram` that nothing else claims, cut to multiples of 16. */
+struct board_range memory_map_application_ram(const struct board *board);
+
+/* The bootloader's `ram`, or else the start of the application's. */
+struct board_range memory_map_bootloader_ram(const struct board *board);
+
+#endif

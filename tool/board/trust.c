@@ -1,0 +1,122 @@
+#include "board/trust.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "board/settings.h"
+#include "images/view.h"
+
+enum {
+    MODES_MAX = 4,
+    BUFFER_SIZE = 512, /* holds an RSA-3072 signature */
+};
+
+struct table {
+    struct key keys[BOARD_KEYS_MAX];
+    struct kb_key entries[BOARD_KEYS_MAX * MODES_MAX];
+    struct device_key device[BOARD_KEYS_MAX * MODES_MAX];
+    uint32_t key_count, entry_count;
+};
+
+const char *board_key_path(const struct board *board, const struct board_key *key)
+{
+    const char *slash = strrchr(board->path, '/');
+    if (!slash || key->file[0] == '/')
+        return key->file;
+    return text_of("%.*s/%s", (int)(slash - board->path), board->path, key->file);
+}
+
+static bool is_wanted(const struct board_key *use, const struct signature_mode *mode)
+{
+    for (unsigned i = 0; padding_names[i]; i++)
+        if (strcmp(mode->name, padding_names[i]) == 0 && i != use->rsa_padding)
+            return false;
+    for (unsigned i = 0; digest_names[i]; i++)
+        if (strcmp(mode->pure ? "pure" : mode->hash->name, digest_names[i]) == 0)
+            return !use->digests || board_has(use->digests, i);
+    return false;
+}
+
+static struct device_key device_key_of(const struct key *key, const struct board_key *use,
+                                       const struct signature_mode *mode)
+{
+    /* A scheme without prepared keys has its small verifier alone. */
+    uint32_t variant = key->scheme->prepare ? use->variant : VARIANT_SMALL;
+    uint32_t hash_variant = use->hash_variant;
+    if (hash_variant == VARIANT_AS_KEY)
+        hash_variant = use->variant == VARIANT_SMALL ? VARIANT_SMALL : VARIANT_FAST;
+
+    return (struct device_key){
+        .form = mode->pure                    ? "kb_form_pure"
+                : mode->form == kb_form_ecdsa ? "kb_form_ecdsa"
+                                              : "kb_form_plain",
+        .verifier =
+            text_of("kb_%s%s_%s%s", key->scheme->name, strcmp(mode->name, "pkcs1") ? "" : "_pkcs1",
+                    variant_names[variant], mode->pure ? "_challenged" : ""),
+        .hash = text_of("kb_%s_%s", mode->hash->name, variant_names[hash_variant]),
+        .material = variant == VARIANT_PREPARED ? key->scheme->prepare(key) : key->public_key,
+    };
+}
+
+static void add_key(struct table *table, struct key key, const struct board_key *use)
+{
+    scheme_require_signing(&key);
+    if (key.scheme->prepare)
+        key.scheme->prepare(&key); /* turns down a key under which nothing could verify */
+    for (size_t i = 0; i < table->key_count; i++)
+        if (bytes_equal(table->keys[i].public_key, key.public_key))
+            fail("%s: this is the same key as %s; give each key once", key.name,
+                 table->keys[i].name);
+    if (table->key_count == BOARD_KEYS_MAX)
+        fail("%s: a board trusts at most %d keys; leave this one out", key.name, BOARD_KEYS_MAX);
+
+    uint32_t first = table->entry_count;
+    for (const struct signature_mode *mode = key.scheme->modes; mode->name; mode++) {
+        if (!is_wanted(use, mode) || (!use->digests && table->entry_count > first))
+            continue;
+        table->entries[table->entry_count] = view_trusted_key(&key, mode);
+        table->entries[table->entry_count].id = (uint8_t)table->key_count;
+        table->device[table->entry_count++] = device_key_of(&key, use, mode);
+    }
+    if (table->entry_count == first)
+        ini_fail(use->section, "hash",
+                 "hash: %s is a key for %s, which works with none of these; add %s", key.name,
+                 key.scheme->title, key.scheme->modes->hash->name);
+    table->keys[table->key_count++] = key;
+}
+
+static bool needs_buffer(const struct board *board)
+{
+    bool needed = board->skip_equal;
+    for (size_t i = 0; i < board->image_count; i++)
+        for (unsigned slot = KB_PRIMARY; slot <= KB_SECONDARY; slot++)
+            needed = needed || !board_flash_of(&board->slots[i].slot[slot])->mapped;
+    return needed;
+}
+
+struct board_trust board_trust(const struct board *board, const struct arguments *arguments)
+{
+    const char *passphrase_file = option_text(arguments, "passphrase-file");
+    struct table *table = allocate(sizeof *table);
+
+    for (size_t i = 0; i < board->key_count; i++) {
+        const char *path = board_key_path(board, &board->keys[i]);
+        if (access(path, R_OK) != 0)
+            ini_fail(board->keys[i].section, "file",
+                     "file: %s cannot be read; give the path from the board file's folder", path);
+        add_key(table, key_load(path, passphrase_file), &board->keys[i]);
+    }
+    for (size_t i = 0; i < option_count(arguments, "key"); i++)
+        add_key(table, key_load(option_text_at(arguments, "key", i), passphrase_file),
+                &board->key_defaults);
+    if (!table->key_count)
+        fail("%s: a bootloader needs a key to trust; give --key FILE, or add a [key] section",
+             board->path);
+
+    struct board_trust result = {{table->entries, table->entry_count, NULL, 0}, table->device};
+    if (needs_buffer(board)) {
+        result.trust.buffer = allocate(BUFFER_SIZE);
+        result.trust.buffer_size = BUFFER_SIZE;
+    }
+    return result;
+}

@@ -1,0 +1,25 @@
+/* The keys that a board trusts: those of its file, and then those of the --key options. */
+#ifndef TOOL_BOARD_TRUST_H
+#define TOOL_BOARD_TRUST_H
+
+#include "board/board.h"
+#include "cli/command.h"
+
+/* How the device checks one entry of the key table: C names, and the raw or prepared key. */
+struct device_key {
+    const char *form, *verifier, *hash;
+    struct bytes material;
+};
+
+struct board_trust {
+    struct kb_trust trust;           /* works on the host, with raw keys whatever the variant */
+    const struct device_key *device; /* one for each of trust.keys */
+};
+
+/* Fails if there is no key. The command must have the options --key and --passphrase-file. */
+struct board_trust board_trust(const struct board *board, const struct arguments *arguments);
+
+/* A key file's path counts from the board file's folder. */
+const char *board_key_path(const struct board *board, const struct board_key *key);
+
+#endif

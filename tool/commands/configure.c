@@ -1,0 +1,108 @@
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "board/generate.h"
+#include "board/hardware.h"
+#include "board/settings.h"
+#include "io/file.h"
+#include "keys/key.h"
+
+static void make_folder(const char *path)
+{
+    for (size_t end = 1; end <= strlen(path); end++) {
+        if (path[end] && path[end] != '/')
+            continue;
+        const char *folder = text_of("%.*s", (int)end, path);
+        if (mkdir(folder, 0777) != 0 && errno != EEXIST)
+            fail("%s: cannot make this folder: %s; choose another", folder, strerror(errno));
+    }
+}
+
+static void append_make_word(struct buffer *rule, const char *path)
+{
+    for (; *path; path++)
+        buffer_printf(rule, "%s%c", *path == '$' ? "$" : strchr(" #", *path) ? "\\" : "", *path);
+}
+
+/* Tells the build of the key files that only the board file names. */
+static const char *dependency_rule(const struct board *board, const char *target)
+{
+    struct buffer rule = {0};
+    append_make_word(&rule, target);
+    buffer_printf(&rule, ":");
+    for (size_t i = 0; i < board->key_count; i++) {
+        buffer_printf(&rule, " ");
+        append_make_word(&rule, board_key_path(board, &board->keys[i]));
+    }
+    return text_of("%s\n", buffer_text(&rule));
+}
+
+static void check_options(const struct arguments *arguments, const struct board *board)
+{
+    const char *core = option_text(arguments, "core");
+    if (core && strcmp(core, core_names[board->core]) != 0)
+        fail("%s: core: the board has an %s, and this build is for %s; build with KEELBOOT_CORE=%s",
+             settings_place(board, "board", "core"), core_names[board->core], core,
+             core_names[board->core]);
+
+    option_exclude(arguments, "application", "key");
+    if (!option_is_set(arguments, "application") &&
+        (option_is_set(arguments, "image") || option_is_set(arguments, "slot")))
+        fail("--image and --slot choose among applications; add --application");
+}
+
+static int run(const struct arguments *arguments)
+{
+    const struct board *board = board_load(option_text(arguments, "board"));
+    const char *folder = arguments->operands[0];
+    const char *config, *script;
+
+    hardware_check(board);
+    check_options(arguments, board);
+    if (option_is_set(arguments, "application")) {
+        config = generate_application_config(board);
+        script = generate_application_script(
+            board, board_image_index(board, option_text(arguments, "image")),
+            option_equals(arguments, "slot", "secondary"));
+    } else {
+        struct board_trust trust = board_trust(board, arguments);
+        config = generate_bootloader_config(board, &trust);
+        script = generate_bootloader_script(board);
+    }
+
+    if (!*folder)
+        fail("configure: the name of the folder is empty; give one such as build/boot");
+    make_folder(folder);
+    const char *config_path = text_of("%s/config.c", folder);
+    file_write(config_path, bytes_of_text(config));
+    file_write(text_of("%s/link.ld", folder), bytes_of_text(script));
+    if (option_is_set(arguments, "depfile"))
+        file_write(option_text(arguments, "depfile"),
+                   bytes_of_text(dependency_rule(board, config_path)));
+    return EXIT_DONE;
+}
+
+static const struct option_spec options[] = {
+    {"board", "b", "FILE", "the board file", OPTION_REQUIRED},
+    {"key", "k", "FILE", "a key to trust, beside those of the board file", OPTION_REPEATED},
+    {"application", NULL, NULL, "for an application, instead of the bootloader", OPTION_OPTIONAL},
+    {"image", NULL, "NAME", "which application; the default is the first", OPTION_OPTIONAL},
+    {"slot", NULL, "primary|secondary", "where it runs, with the direct strategy", OPTION_OPTIONAL},
+    {"core", NULL, "CORE", "fail unless the board has this core", OPTION_OPTIONAL},
+    {"depfile", NULL, "FILE", "write a make rule that lists the board file's keys",
+     OPTION_OPTIONAL},
+    OPTION_PASSPHRASE_FILE,
+    {0},
+};
+
+const struct command command_configure = {
+    .name = "configure",
+    .summary = "Turn a board file and public keys into C and a linker script",
+    .operands = "FOLDER",
+    .example = "--board board.ini --key key.pub.pem build/boot",
+    .details = "Checks the board file, and writes config.c and link.ld into FOLDER. Only the "
+               "public half of a key is used.",
+    .options = options,
+    .run = run,
+};

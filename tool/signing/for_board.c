@@ -1,0 +1,131 @@
+#include "signing/for_board.h"
+
+#include <string.h>
+
+#include "base/bytes.h"
+#include "board/settings.h"
+
+struct target {
+    struct arguments *arguments;
+    const struct board *board;
+    unsigned index, slot;
+    const struct board_image *image;
+    uint32_t home;
+};
+
+/* Adds an option, unless it was given. */
+static void imply(const struct target *target, const char *name, const char *value)
+{
+    struct arguments *arguments = target->arguments;
+    if (option_is_set(arguments, name))
+        return;
+
+    const struct option_spec *spec = arguments->command->options;
+    while (strcmp(spec->name, name) != 0)
+        spec++;
+    struct option_given *options = allocate((arguments->option_count + 1) * sizeof *options);
+    memcpy(options, arguments->options, arguments->option_count * sizeof *options);
+    options[arguments->option_count++] = (struct option_given){spec, value, NULL};
+    arguments->options = options;
+}
+
+/* The same for a number that must be the board's. */
+static void insist(const struct target *target, const char *name, uint32_t value)
+{
+    if (option_number(target->arguments, name, 0, UINT32_MAX, value) != value)
+        fail("--%s %s: %s makes this 0x%x; leave the option out", name,
+             option_text(target->arguments, name), target->board->path, value);
+    imply(target, name, text_of("%u", value));
+}
+
+static void imply_slot(const struct target *target)
+{
+    const struct board *board = target->board;
+    const struct kb_slots *slots = &board->slots[target->index];
+    const struct kb_area *area = &slots->slot[target->slot];
+
+    insist(target, "header-size", target->image->header_size);
+    insist(target, "slot-size", area->size);
+    insist(target, "max-align", board->config.layout.trailer_unit);
+    insist(target, "erased-val", area->flash->erased);
+    imply(target, "hex-addr",
+          text_of("%u", area->address + (target->slot == KB_SECONDARY ? slots->places[0] : 0)));
+
+    /* Where there are several places that an image could be meant for, it names its own. */
+    if (board->strategy == STRATEGY_RAM_LOAD)
+        imply(target, "load-addr", text_of("%u", target->home));
+    else if (board->strategy == STRATEGY_DIRECT || board->image_count > 1)
+        imply(target, "rom-fixed", text_of("%u", target->home));
+}
+
+static void imply_policy(const struct target *target)
+{
+    const struct board *board = target->board;
+    const struct board_key *use = &board->key_defaults;
+
+    if (board->counter != COUNTER_NONE && !option_is_set(target->arguments, "security-counter"))
+        fail("%s: this board refuses an image without a security counter; give --security-counter "
+             "N, or auto to follow the version",
+             settings_place(board, "update", "counter"));
+    if (target->image->vendor)
+        imply(target, "vid", target->image->vendor);
+    if (target->image->product_class)
+        imply(target, "cid", target->image->product_class);
+    if (use->digests == 1U << DIGEST_SHA512)
+        imply(target, "sha", "512");
+    if (use->digests == 1U << DIGEST_PURE)
+        imply(target, "pure", NULL);
+    if (use->rsa_padding)
+        imply(target, "rsa-padding", padding_names[use->rsa_padding]);
+}
+
+static bool starts_with_zeros(struct bytes content, size_t count)
+{
+    return bytes_start_with(content, (struct bytes){allocate(count), count});
+}
+
+static void check_link_address(const struct target *target, const struct firmware *firmware)
+{
+    const struct board *board = target->board;
+    uint32_t home = option_number(target->arguments, "load-addr", 0, UINT32_MAX, target->home);
+    uint32_t table = home + target->image->header_size;
+    uint32_t gap = option_is_set(target->arguments, "pad-header") ? 0 : target->image->header_size;
+    const char *way_out =
+        text_of("%s runs it from 0x%08x, after the header; link it for that address, as the script "
+                "from `keelboot configure --application` does",
+                ini_place(target->image->section, NULL), table);
+
+    if (firmware->has_address && firmware->address + gap != table)
+        fail("%s: it starts at 0x%08x, and %s", firmware->path, firmware->address, way_out);
+    if (!board_has(board->rules, RULE_VECTORS) || target->index != 0)
+        return;
+
+    struct bytes code = bytes_from(firmware->content, gap);
+    uint32_t reset = code.size >= 8 ? kb_load_le32(code.data + 4) : 0;
+    if (!(reset & 1) || reset - table >= code.size)
+        fail("%s: its reset vector, 0x%08x, is not in its code: %s", firmware->path, reset,
+             way_out);
+}
+
+struct slot slot_for_board(struct arguments *arguments, const struct firmware *firmware)
+{
+    struct target target = {.arguments = arguments,
+                            .board = board_load(option_text(arguments, "board"))};
+    target.index = board_image_index(target.board, option_text(arguments, "image"));
+    target.slot = option_equals(arguments, "slot", "secondary") ? KB_SECONDARY : KB_PRIMARY;
+    target.image = &target.board->images[target.index];
+    target.home = board_home(target.board, target.index, target.slot);
+
+    imply_slot(&target);
+    imply_policy(&target);
+    if (!starts_with_zeros(firmware->content, target.image->header_size))
+        imply(&target, "pad-header", NULL);
+    check_link_address(&target, firmware);
+
+    struct slot slot = slot_from_options(arguments, firmware);
+    slot.limit = target.board->slots[target.index].limit;
+    slot.limit_reason =
+        text_of("what the slots of %s take, at %s", ini_title(target.image->section),
+                ini_place(target.image->section, "primary"));
+    return slot;
+}
