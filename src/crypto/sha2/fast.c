@@ -6,7 +6,7 @@ static const uint64_t sha512_start[8] = {
 #include "sha512_start.inc"
 };
 
-static const uint32_t sha256_start[8] = {
+static const _Alignas(uint64_t) uint32_t sha256_start[8] = {
 #include "sha256_start.inc"
 };
 
@@ -87,9 +87,9 @@ static void begin(struct kb_sha2_stream *stream, uint32_t block_size, kb_sha2_co
     stream->total = 0;
     stream->block_size = block_size;
     stream->compress.blocks = compress;
-    uint32_t *chain = chain_of(stream);
-    for (size_t i = block_size / 8; i--;)
-        chain[i] = ((const uint32_t *)initial)[i];
+    uint64_t *chain = (uint64_t *)chain_of(stream);
+    for (size_t i = block_size / 16; i--;)
+        chain[i] = ((const uint64_t *)initial)[i];
 }
 
 static void start256(void *state)
