@@ -7,16 +7,22 @@ project(keelboot VERSION ${version} LANGUAGES C ASM
 
 option(KEELBOOT_WERROR "Treat compiler warnings as errors" OFF)
 option(KEELBOOT_SANITIZE "Build the tests, with everything under ASan and UBSan" OFF)
+option(KEELBOOT_BENCH "Build the benchmark and the tests, which need Unicorn" ON)
 set(KEELBOOT_OUTPUT "${PROJECT_SOURCE_DIR}/build" CACHE PATH
     "Where the builds for all cores meet: the tool, boards/, bench/ and kernels/")
 
 include(cmake/flags.cmake)
 include(cmake/sources.cmake)
+include(cmake/firmware.cmake)
 
 add_subdirectory(src)
 if(NOT CMAKE_CROSSCOMPILING)
   add_subdirectory(sim)
   add_subdirectory(tool)
+endif()
+add_subdirectory(ports)
+if(NOT KEELBOOT_BENCH)
+  return()
 endif()
 add_subdirectory(bench)
 if(KEELBOOT_SANITIZE)

@@ -7,6 +7,7 @@ if(CMAKE_CROSSCOMPILING)
                       -Wl,--unresolved-symbols=ignore-all)
   set_target_properties(kernels PROPERTIES OUTPUT_NAME ${KEELBOOT_CORE} SUFFIX .elf
                         RUNTIME_OUTPUT_DIRECTORY ${KEELBOOT_OUTPUT}/kernels)
+  add_subdirectory(qemu EXCLUDE_FROM_ALL)
 elseif(KEELBOOT_SANITIZE)
   pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 

@@ -1,0 +1,45 @@
+if(NOT CMAKE_CROSSCOMPILING)
+  if(NOT KEELBOOT_SANITIZE)
+    # A key for trying things out. It is made once, and never leaves the build folder.
+    cmake_path(GET KEELBOOT_KEY PARENT_PATH folder)
+    add_custom_target(development_key ALL
+      COMMAND ${CMAKE_COMMAND} -E make_directory ${folder}
+      COMMAND sh -c [[test -e "$1" || "$0" keygen --type ed25519 --key "$1"]]
+              $<TARGET_FILE:keelboot> ${KEELBOOT_KEY}
+      VERBATIM)
+    add_dependencies(development_key keelboot)
+  endif()
+elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL arm)
+  # Every driver is in one library. The linker keeps those that a board file names.
+  file(GLOB sources CONFIGURE_DEPENDS arch/cortex-m/*.[cS] chips/*/*.c common/*.c)
+  if(KEELBOOT_CORE STREQUAL m7)
+    list(FILTER sources EXCLUDE REGEX "/cache_none.c$")
+  else()
+    list(FILTER sources EXCLUDE REGEX "/cache_m7.c$")
+  endif()
+  add_library(keelboot_ports STATIC ${sources})
+  target_include_directories(keelboot_ports PUBLIC .)
+  target_link_libraries(keelboot_ports PUBLIC keelboot_device)
+  target_link_directories(keelboot_ports INTERFACE arch/cortex-m)
+  set_property(TARGET keelboot_ports PROPERTY INTERFACE_LINK_DEPENDS
+               ${CMAKE_CURRENT_SOURCE_DIR}/arch/cortex-m/sections.ld)
+
+  # boards/NAME/ gets a bootloader and the example application.
+  if(NOT DEFINED KEELBOOT_BOARDS)
+    file(GLOB KEELBOOT_BOARDS CONFIGURE_DEPENDS boards/*/board.ini)
+  endif()
+  foreach(board IN LISTS KEELBOOT_BOARDS)
+    keelboot_board_has_core(${board} has_core)
+    if(has_core)
+      cmake_path(GET board PARENT_PATH folder)
+      cmake_path(GET folder FILENAME name)
+      keelboot_add_bootloader(${name}_bootloader BOARD ${board} KEYS ${KEELBOOT_KEY}
+                              OUTPUT ${KEELBOOT_OUTPUT}/boards/${name}/bootloader)
+      keelboot_add_application(${name}_app BOARD ${board}
+                               SOURCES ${PROJECT_SOURCE_DIR}/examples/app/main.c
+                               KEY ${KEELBOOT_KEY} VERSION 1.0.0
+                               SIGN_OPTIONS --security-counter 1
+                               OUTPUT ${KEELBOOT_OUTPUT}/boards/${name}/app)
+    endif()
+  endforeach()
+endif()

@@ -1,0 +1,40 @@
+/* An application's vector table. Each handler has its CMSIS name, and halts unless the application
+ * defines it. External interrupts are IRQ0_Handler to IRQ31_Handler. */
+#include "base/kernel.inc"
+
+local_function reset
+    bl      kb_cortex_m_start
+end_function reset
+
+local_function unexpected
+    bl      kb_cortex_m_halt
+end_function unexpected
+
+.macro handler name
+    .weak   \name\()_Handler
+    .thumb_set \name\()_Handler, unexpected
+    .word   \name\()_Handler
+.endm
+
+.macro handlers names:vararg
+    .irp    name, \names
+    handler \name
+    .endr
+.endm
+
+    .section .vectors.application, "a", %progbits
+    .balign 4
+    .global kb_application_vectors
+kb_application_vectors:
+    .weak   Reset_Handler
+    .thumb_set Reset_Handler, reset
+    .word   kb_stack_top, Reset_Handler
+    handlers NMI, HardFault, MemManage, BusFault, UsageFault
+    .word   0, 0, 0, 0
+    handlers SVC, DebugMon
+    .word   0
+    handlers PendSV, SysTick
+    handlers IRQ0, IRQ1, IRQ2, IRQ3, IRQ4, IRQ5, IRQ6, IRQ7
+    handlers IRQ8, IRQ9, IRQ10, IRQ11, IRQ12, IRQ13, IRQ14, IRQ15
+    handlers IRQ16, IRQ17, IRQ18, IRQ19, IRQ20, IRQ21, IRQ22, IRQ23
+    handlers IRQ24, IRQ25, IRQ26, IRQ27, IRQ28, IRQ29, IRQ30, IRQ31

@@ -1,0 +1,28 @@
+/* What every Cortex-M port shares. */
+#ifndef KB_CORTEX_M_H
+#define KB_CORTEX_M_H
+
+#include "arch/cortex-m/registers.h"
+#include "board.h"
+
+/* The reset handler of bootloader and application: prepares memory and calls main(). */
+_Noreturn void kb_cortex_m_start(void);
+
+/* Both put the core's interrupts, SysTick and caches back as after reset, wipe the bootloader's
+ * RAM and start the image whose vector table is at `entry`. The first points VTOR at that table;
+ * the second is for a bootloader that is linked with kb_forwarding_vectors. */
+kb_jump kb_cortex_m_jump, kb_cortex_m_jump_forwarding;
+
+_Noreturn void kb_cortex_m_halt(void);
+_Noreturn void kb_cortex_m_reset(void);
+
+/* Makes a range read-only through the MPU; false if the regions left cannot cover it exactly.
+ * This stops stray writes and unprivileged code. Privileged code can turn the MPU off. */
+kb_lock kb_cortex_m_write_protect;
+
+/* These do nothing on a core without caches. A flash driver calls the last after each change. */
+void kb_cortex_m_caches_on(void);
+void kb_cortex_m_caches_off(void);
+void kb_cortex_m_flash_changed(uint32_t address, uint32_t size);
+
+#endif

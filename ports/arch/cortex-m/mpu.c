@@ -1,0 +1,51 @@
+/* The MPU of Armv6-M and Armv7-M, whose regions are aligned powers of two in eight parts. */
+#include "arch/cortex-m/cortex_m.h"
+
+enum {
+    CTRL_ENABLE = 1 << 0,
+    CTRL_PRIVDEFENA = 1 << 2, /* the default memory map applies outside the regions */
+    RASR_ENABLE = 1 << 0,
+    RASR_WRITE_THROUGH = 1 << 17,
+    RASR_READ_ONLY = 6 << 24,
+    SMALLEST_PART_BITS = 5,
+    LARGEST_PART_BITS = 28,
+};
+
+static bool part_fits(uint32_t address, uint32_t size, uint32_t bits)
+{
+    return address % (UINT32_C(1) << bits) == 0 && size >> bits > 0;
+}
+
+/* Makes the selected region cover as much as it can from `address` on, and returns how much. */
+static uint32_t cover(uint32_t address, uint32_t size)
+{
+    uint32_t bits = LARGEST_PART_BITS;
+    while (!part_fits(address, size, bits))
+        if (--bits < SMALLEST_PART_BITS)
+            return 0;
+
+    uint32_t first = address >> bits & 7;
+    uint32_t parts = size >> bits < 8 - first ? size >> bits : 8 - first;
+    uint32_t disabled = ~(((UINT32_C(1) << parts) - 1) << first) & 0xff;
+
+    MPU_RBAR = address - (first << bits);
+    MPU_RASR = RASR_READ_ONLY | RASR_WRITE_THROUGH | disabled << 8 | (bits + 2) << 1 | RASR_ENABLE;
+    return parts << bits;
+}
+
+bool kb_cortex_m_write_protect(uint32_t address, uint32_t size)
+{
+    /* The highest regions win where regions overlap, and applications start from the lowest. */
+    for (uint32_t region = MPU_TYPE >> 8 & 0xff; region > 0 && size > 0; region--) {
+        MPU_RNR = region - 1;
+        if (MPU_RASR & RASR_ENABLE)
+            continue;
+        uint32_t covered = cover(address, size);
+        address += covered;
+        size -= covered;
+    }
+    MPU_RNR = 0;
+    MPU_CTRL = CTRL_ENABLE | CTRL_PRIVDEFENA;
+    kb_barrier();
+    return size == 0;
+}

@@ -1,0 +1,38 @@
+/* The sections of a bootloader or an application. `keelboot configure` writes the script that
+ * includes this one: it defines the regions CODE, RAM and HOT, and names the vector table. */
+ENTRY(kb_cortex_m_start)
+
+SECTIONS
+{
+    .vectors : { *(.vectors.*) } > CODE
+
+    /* The assembly kernels, where verification spends its time. HOT is TCM, or else CODE. */
+    .hot : ALIGN(4) {
+        kb_hot_start = .;
+        *libkeelboot_device.a:*.S.o*(.text .text.* .rodata .rodata.*)
+        . = ALIGN(4);
+        kb_hot_end = .;
+    } > HOT AT > CODE
+    kb_hot_load = LOADADDR(.hot);
+
+    .text : { *(.text .text.* .rodata .rodata.*) } > CODE
+    .ARM.exidx : { *(.ARM.exidx*) } > CODE
+
+    .data : ALIGN(4) {
+        kb_data_start = .;
+        *(.data .data.*)
+        . = ALIGN(4);
+        kb_data_end = .;
+    } > RAM AT > CODE
+    kb_data_load = LOADADDR(.data);
+
+    .bss (NOLOAD) : ALIGN(4) {
+        kb_bss_start = .;
+        *(.bss .bss.* COMMON)
+        . = ALIGN(4);
+        kb_bss_end = .;
+    } > RAM
+
+    kb_ram_start = ORIGIN(RAM);
+    kb_stack_top = ORIGIN(RAM) + LENGTH(RAM);
+}

@@ -1,0 +1,35 @@
+#include "arch/cortex-m/cortex_m.h"
+
+/* From the linker script. Each range is whole words. */
+extern uint32_t kb_data_start[], kb_data_end[], kb_bss_start[], kb_bss_end[];
+extern uint32_t kb_hot_start[], kb_hot_end[];
+extern const uint32_t kb_data_load[], kb_hot_load[];
+
+int main(void);
+
+static void copy(volatile uint32_t *to, const uint32_t *end, const uint32_t *from)
+{
+    while ((uintptr_t)to < (uintptr_t)end)
+        *to++ = *from++;
+}
+
+void kb_cortex_m_start(void)
+{
+    if ((uintptr_t)kb_hot_start != (uintptr_t)kb_hot_load)
+        copy(kb_hot_start, kb_hot_end, kb_hot_load);
+    copy(kb_data_start, kb_data_end, kb_data_load);
+    for (volatile uint32_t *word = kb_bss_start; (uintptr_t)word < (uintptr_t)kb_bss_end; word++)
+        *word = 0;
+    kb_barrier();
+
+    main();
+    kb_cortex_m_halt();
+}
+
+void kb_cortex_m_reset(void)
+{
+    kb_barrier();
+    SCB_AIRCR = AIRCR_SYSRESETREQ;
+    kb_barrier();
+    kb_cortex_m_halt();
+}

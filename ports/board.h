@@ -1,0 +1,65 @@
+/* What a board adds to keelboot/port.h. board.ini names drivers of these types, and
+ * `keelboot configure` writes the constants below from it. */
+#ifndef KB_PORTS_BOARD_H
+#define KB_PORTS_BOARD_H
+
+#include "keelboot/config.h"
+
+/* 115,200 baud, 8N1. `stop` waits for the last byte, and leaves the device as after reset. */
+struct kb_uart {
+    void (*start)(void);
+    void (*stop)(void);
+    void (*write)(uint8_t byte);
+    bool (*read)(uint8_t *byte); /* false if none has arrived */
+};
+
+/* A stopwatch that counts the core's clock. */
+struct kb_clock {
+    void (*start)(void);
+    uint32_t (*stop)(void);
+};
+
+struct kb_watchdog {
+    void (*start)(uint32_t milliseconds);
+    void (*feed)(void); /* harmless if the watchdog is not running */
+};
+
+/* Each may be NULL. */
+struct kb_devices {
+    const struct kb_uart *console;
+    const struct kb_clock *clock;
+    const struct kb_watchdog *watchdog;
+};
+
+/* Stops writes to a range of flash until the next reset; false if it cannot. */
+typedef bool kb_lock(uint32_t address, uint32_t size);
+
+/* Puts the core in its reset state and starts the payload at `entry`. Does not return. */
+typedef void kb_jump(uint32_t entry);
+
+struct kb_bootloader {
+    kb_jump *jump;
+    kb_lock *lock; /* may be NULL */
+    struct {
+        uint32_t address, size;
+    } locked[2];          /* the bootloader, and the state area if the size is not 0 */
+    uint32_t watchdog_ms; /* 0 leaves the watchdog as it is */
+    bool log;
+};
+
+/* In every program. */
+extern const struct kb_devices kb_board_devices;
+void kb_board_keep_alive(void);
+
+/* In an application. */
+extern const struct kb_layout kb_board_layout;
+extern const struct kb_header kb_own_header; /* of the running image, from the linker script */
+
+/* In the bootloader. */
+extern const struct kb_config kb_board_config;
+extern const struct kb_bootloader kb_board_bootloader;
+_Noreturn void kb_board_boot(void);
+void kb_board_jump(uint32_t entry);
+void kb_board_log(struct kb_boot *boot, const struct kb_event *event);
+
+#endif

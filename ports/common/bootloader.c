@@ -1,0 +1,43 @@
+/* What happens on a board before and after kb_boot(). */
+#include "arch/cortex-m/cortex_m.h"
+#include "base/bytes.h"
+#include "common/console.h"
+#include "keelboot/boot.h"
+
+static const struct kb_bootloader *const bootloader = &kb_board_bootloader;
+static const struct kb_devices *const devices = &kb_board_devices;
+
+static _Noreturn void halt(const char *reason)
+{
+    if (bootloader->log) {
+        kb_print("keelboot: halted: ");
+        kb_print(reason);
+        kb_print("\n");
+    }
+    kb_cortex_m_halt();
+}
+
+void kb_board_boot(void)
+{
+    kb_cortex_m_caches_on();
+    if (bootloader->watchdog_ms)
+        devices->watchdog->start(bootloader->watchdog_ms);
+    if (bootloader->log)
+        devices->console->start();
+
+    kb_status status = kb_boot(&kb_board_config);
+    halt(bootloader->log ? kb_status_text(status) : NULL);
+}
+
+void kb_board_jump(uint32_t entry)
+{
+    for (size_t i = 0; bootloader->lock && i < KB_COUNT(bootloader->locked); i++)
+        if (!bootloader->lock(bootloader->locked[i].address, bootloader->locked[i].size))
+            halt("the bootloader or its state area cannot be locked");
+
+    if (bootloader->log)
+        devices->console->stop();
+    kb_board_keep_alive();
+    bootloader->jump(entry);
+    kb_cortex_m_halt();
+}

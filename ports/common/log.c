@@ -1,0 +1,35 @@
+/* One line for each verification:
+ *     keelboot: run 1.0.0 at 0x21010000: accepted (7012 ticks) */
+#include "common/console.h"
+
+void kb_board_log(struct kb_boot *boot, const struct kb_event *event)
+{
+    static const char *const purposes[] = {
+        [KB_TO_RUN] = "run", [KB_TO_INSTALL] = "install", [KB_TO_KEEP] = "keep"};
+    const struct kb_clock *clock = kb_board_devices.clock;
+
+    (void)boot;
+    if (!event->done) {
+        if (clock)
+            clock->start();
+        return;
+    }
+    uint32_t ticks = clock ? clock->stop() : 0;
+
+    kb_print("keelboot: ");
+    kb_print(purposes[event->purpose]);
+    if (event->image->header.magic == KB_IMAGE_MAGIC) {
+        kb_print(" ");
+        kb_print_version(&event->image->header.version);
+    }
+    kb_print(" at ");
+    kb_print_hex(event->image->area.address);
+    kb_print(event->status == KB_OK ? ": " : ": refused: ");
+    kb_print(kb_status_text(event->status));
+    if (clock) {
+        kb_print(" (");
+        kb_print_decimal(ticks);
+        kb_print(" ticks)");
+    }
+    kb_print("\n");
+}

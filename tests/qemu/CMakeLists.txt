@@ -1,0 +1,76 @@
+# Programs that only the QEMU tests need, under qemu/ in the output folder.
+add_custom_target(test_firmware)
+
+# test_board(NAME BOARD [SOURCES file...] [KEYS type...] [EDIT old new...])
+#
+# A copy of one of the project's boards, with text of its board file replaced, and its bootloader.
+# Sets `board` to the copy, or to nothing if it is for another core.
+function(test_board name original)
+  cmake_parse_arguments(arg "" "" "SOURCES;KEYS;EDIT" ${ARGN})
+  set(board PARENT_SCOPE)
+  set(original ${PROJECT_SOURCE_DIR}/ports/boards/${original}/board.ini)
+  keelboot_board_has_core(${original} has_core)
+  if(NOT has_core)
+    return()
+  endif()
+
+  file(READ ${original} text)
+  while(arg_EDIT)
+    list(POP_FRONT arg_EDIT old new)
+    string(REPLACE "${old}" "${new}" text "${text}")
+  endwhile()
+  set(folder ${KEELBOOT_OUTPUT}/qemu/${name})
+  file(CONFIGURE OUTPUT ${folder}/board.ini CONTENT "${text}")
+  set(board ${folder}/board.ini PARENT_SCOPE)
+
+  set(keys ${KEELBOOT_KEY})
+  foreach(type IN LISTS arg_KEYS)
+    add_custom_command(OUTPUT ${folder}/${type}.pem
+      COMMAND ${CMAKE_COMMAND} -E rm -f ${folder}/${type}.pem
+      COMMAND ${KEELBOOT_TOOL} keygen --type ${type} --key ${folder}/${type}.pem VERBATIM)
+    list(APPEND keys ${folder}/${type}.pem)
+  endforeach()
+  keelboot_add_bootloader(${name}_bootloader BOARD ${folder}/board.ini KEYS ${keys}
+                          SOURCES ${arg_SOURCES} OUTPUT ${folder}/bootloader)
+  add_dependencies(test_firmware ${name}_bootloader)
+endfunction()
+
+# An application for the last test_board(); further arguments are keelboot_add_application()'s.
+function(test_application name)
+  if(board)
+    cmake_path(GET board PARENT_PATH folder)
+    cmake_path(GET folder FILENAME board_name)
+    keelboot_add_application(${board_name}_${name} BOARD ${board} OUTPUT ${folder}/${name} ${ARGN})
+    add_dependencies(test_firmware ${board_name}_${name})
+  endif()
+endfunction()
+
+set(example SOURCES ${PROJECT_SOURCE_DIR}/examples/app/main.c)
+set(probe SOURCES probe.c probe_entry.S)
+
+foreach(name microbit mps2-an385 mps2-an386 mps2-an500)
+  test_board(untidy-${name} ${name} SOURCES untidy_main.c EDIT "log = yes" "log = no")
+  test_application(probe ${probe})
+endforeach()
+
+test_board(watchdog mps2-an385 EDIT "log = yes" "log = yes\nwatchdog-ms = 10")
+
+test_board(overwrite mps2-an385 KEYS p256 rsa2048
+           EDIT "= swap" "= overwrite" "= prepared" "= small")
+
+test_board(direct mps2-an386 KEYS p256 rsa3072 EDIT "= swap" "= direct")
+test_application(app-secondary ${example} SLOT secondary)
+
+test_board(ram-load mps2-an500
+           EDIT "= swap" "= ram-load" "header-size" "window = 1M at 0x20100000\nheader-size"
+                "= prepared" "= fast\nhash = sha256, sha512, pure")
+test_application(app ${example})
+
+# The second slot is read through the driver alone, as an external flash is.
+test_board(external mps2-an386
+           EDIT "4096 x 4K" "4 x 4K, 3 x 16K, 15 x 64K, 128 x 8K" "1M at 0x21200000"
+                "1M at 0x21200000 in outer" "header-size" "vendor = example.com\nclass = lamp\nheader-size"
+                "[update]" "[flash outer]\ndriver = outer_flash\nmapped = no\naddress = 0x21200000
+sectors = 256 x 4K\nwrite-size = 1\n\n[update]"
+           SOURCES outer_flash.c)
+test_application(app ${example} outer_flash.c)

@@ -1,0 +1,168 @@
+"""A board in QEMU, with its console on pipes and its debugger on a socket pair."""
+import configparser
+import os
+import re
+import select
+import signal
+import socket
+import subprocess
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+TIMEOUT = 60
+FILE_BACKED_SIZE = 16 << 20
+PACKET_SIZE = 1024
+BOARDS = sorted(path.parent.name for path in ROOT.glob("ports/boards/*/board.ini"))
+
+
+class Board:
+    """A board that the build has made: its programs, and the ranges of its board file."""
+
+    def __init__(self, name, machine=None):
+        self.machine = machine or name
+        self.folder = ROOT / "build" / ("qemu" if machine else "boards") / name
+        self.file = (self.folder if machine else ROOT / "ports/boards" / name) / "board.ini"
+        self.application = self.folder / "app.elf"
+        if not self.application.exists():
+            self.application = ROOT / "build/boards" / self.machine / "app.elf"
+        self.settings = configparser.ConfigParser()
+        assert self.settings.read(self.file), f"{self.file} is missing; run scripts/test"
+        self.flash_address = int(self.settings["flash main"]["address"], 0)
+        self.code = self.range("bootloader", "code")
+        self.state = self.range("update", "state")
+        self.primary = self.range("image app", "primary")
+        self.secondary = self.range("image app", "secondary")
+
+    def range(self, section, key):
+        count, unit, address = re.match(r"(\d+)([KM]?) at (\w+)",
+                                        self.settings[section][key]).groups()
+        size = int(count) << {"": 0, "K": 10, "M": 20}[unit]
+        return range(int(address, 0), int(address, 0) + size)
+
+    def symbol(self, name):
+        """The address of a function or label in the bootloader."""
+        table = subprocess.check_output(["arm-none-eabi-nm", self.folder / "bootloader.elf"])
+        return int(re.search(rf"^(\w+) . {name}$", table.decode(), re.M)[1], 16)
+
+    def flash(self, primary=b""):
+        """Erased flash from its start to the end of the slots, with an image in the first."""
+        content = bytearray(b"\xff" * (self.secondary.stop - self.flash_address))
+        start = self.primary.start - self.flash_address
+        content[start:start + len(primary)] = primary
+        return content
+
+
+class Machine:
+    """Starts halted. MPS2 flash is the file itself; the micro:bit's is loaded from it."""
+
+    def __init__(self, board, flash_file, bootloader=None, options=()):
+        self.board, self.flash_file, self.unread = board, flash_file, b""
+        self.running = False
+        self.file_backed = board.machine.startswith("mps2")
+        self.debugger, theirs = socket.socketpair()
+        self.debugger.settimeout(TIMEOUT)
+
+        machine = ["-M", board.machine]
+        if self.file_backed:
+            os.truncate(flash_file, FILE_BACKED_SIZE)
+            machine = ["-M", f"{board.machine},memory-backend=flash", "-object",
+                       f"memory-backend-file,id=flash,size=16M,share=on,mem-path={flash_file}"]
+        with theirs, open(flash_file.with_suffix(".log"), "w") as log:
+            self.process = subprocess.Popen(
+                ["timeout", str(3 * TIMEOUT), "qemu-system-arm", *machine, *options, "-S",
+                 "-nic", "none", "-display", "none", "-monitor", "none",
+                 "-chardev", "stdio,id=console,signal=off", "-serial", "chardev:console",
+                 "-chardev", f"socket,id=debugger,fd={theirs.fileno()}", "-gdb", "chardev:debugger",
+                 "-kernel", bootloader or board.folder / "bootloader.elf"],
+                stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log,
+                pass_fds=[theirs.fileno()], start_new_session=True)
+        if not self.file_backed:
+            self.write_memory(board.code.stop, flash_file.read_bytes()[board.code.stop:])
+
+    def kill(self):
+        """As a power cut: QEMU gets no chance to finish anything."""
+        if self.process.poll() is None:
+            os.killpg(self.process.pid, signal.SIGKILL)
+            self.process.communicate()
+        self.debugger.close()
+
+    def kill_with_flash_saved(self):
+        if not self.file_backed:
+            self.interrupt()
+            self.flash_file.write_bytes(self.read_memory(range(self.board.secondary.stop)))
+        self.kill()
+
+    def _send_packet(self, text):
+        self.debugger.sendall(f"${text}#{sum(text.encode()) % 256:02x}".encode())
+
+    def _receive_packet(self):
+        received = b""
+        while not (packet := re.search(rb"\$(.*)#..$", received)):
+            more = self.debugger.recv(4 * PACKET_SIZE)
+            assert more, self.flash_file.with_suffix(".log").read_text()
+            received += more
+        self.debugger.sendall(b"+")
+        return packet[1].decode()
+
+    def _ask(self, text):
+        self._send_packet(text)
+        return self._receive_packet()
+
+    def write_memory(self, address, content):
+        for offset in range(0, len(content), PACKET_SIZE):
+            part = content[offset:offset + PACKET_SIZE]
+            assert self._ask(f"M{address + offset:x},{len(part):x}:{part.hex()}") == "OK"
+
+    def read_memory(self, span):
+        return b"".join(bytes.fromhex(self._ask(f"m{at:x},{min(PACKET_SIZE, span.stop - at):x}"))
+                        for at in span[::PACKET_SIZE])
+
+    def set_register(self, number, value):
+        registers = bytearray.fromhex(self._ask("g"))
+        registers[4 * number:4 * number + 4] = value.to_bytes(4, "little")
+        assert self._ask(f"G{registers.hex()}") == "OK"
+
+    def run(self):
+        self._send_packet("c")
+        self.running = True
+        return self
+
+    def interrupt(self):
+        if self.running:
+            self.debugger.sendall(b"\x03")
+            self._receive_packet()
+        self.running = False
+
+    def run_until(self, address, written=False):
+        """Stops before the instruction at `address`, or before the next write to it."""
+        point = f"{2 if written else 1},{address:x},{4 if written else 2}"
+        assert self._ask(f"Z{point}") == "OK"
+        assert self._ask("c").startswith("T05")
+        assert self._ask(f"z{point}") == "OK"
+
+    def send(self, content):
+        self.process.stdin.write(content)
+        self.process.stdin.flush()
+
+    def expect(self, pattern):
+        """Returns the console's output up to the end of the first line that matches."""
+        deadline = time.monotonic() + TIMEOUT
+        while not (found := re.search(f"({pattern}).*\n".encode(), self.unread)):
+            ready = select.select([self.process.stdout], [], [], max(0, deadline - time.monotonic()))
+            more = os.read(self.process.stdout.fileno(), 4096) if ready[0] else b""
+            assert more, f"no {pattern!r} in {self.unread!r}"
+            self.unread += more.replace(b"\r", b"")
+        text, self.unread = self.unread[:found.end()], self.unread[found.end():]
+        return text.decode()
+
+    def settle(self):
+        """The output until the example application waits for a command, or the boot fails."""
+        return self.expect("app: ready|keelboot: halted")
+
+    def command(self, line, payload=b""):
+        self.send(f"{line}\n".encode() + payload)
+        return self.settle()
+
+    def stage(self, image):
+        assert "app: staged" in self.command(f"update {len(image)}", image)
