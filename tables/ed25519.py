@@ -14,7 +14,8 @@ ROOT_OF_MINUS_ONE = pow(2, (P - 1) // 4, P)
 
 COMB_COLUMNS = 23
 COMB_TABLES = (range(0, 6), range(6, 11))
-WINDOW_MULTIPLES = 32
+WINDOW_MULTIPLES = 16
+WINDOW_SPLIT = 128
 
 
 def base_point() -> Point:
@@ -62,8 +63,11 @@ def print_addend(point: Point) -> None:
 
 
 def print_multiples() -> None:
-    for entry in range(WINDOW_MULTIPLES):
-        print_addend(base_times(2 * entry + 1))
+    for shift in (0, WINDOW_SPLIT):
+        print("{")
+        for entry in range(WINDOW_MULTIPLES):
+            print_addend(base_times(2 * entry + 1 << shift))
+        print("},")
 
 
 def print_comb() -> None:

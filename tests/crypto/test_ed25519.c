@@ -72,7 +72,7 @@ static struct kb_edwards_point decode(uint8_t low_byte, uint8_t other_bytes, boo
     struct kb_edwards_point point;
     memset(key, other_bytes, SIZE);
     key[0] = low_byte;
-    *valid = kb_edwards_decode(&point, &(struct kb_claim){.key = key});
+    *valid = kb_edwards_decode_key(&point, &(struct kb_claim){.key = key});
     return point;
 }
 

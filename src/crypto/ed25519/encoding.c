@@ -2,7 +2,6 @@
 #include "base/bytes.h"
 #include "crypto/bignum/bignum.h"
 #include "crypto/ed25519/internal.h"
-#include "crypto/inverse/inverse.h"
 
 enum { TOP = KB_FIELD_WORDS - 1 };
 
@@ -20,12 +19,6 @@ void kb_edwards_set_neutral(struct kb_edwards_point *point)
         point->e[i] = 0;
         point->f[i] = point->g[i] = point->h[i] = i == 0;
     }
-}
-
-static bool is_zero(kb_field a)
-{
-    kb_field_canonicalize(a);
-    return kb_limbs_are_zero(a, KB_FIELD_WORDS);
 }
 
 /* power = a^((p - 5) / 8). The exponent is 250 ones and then 01; the run of ones grows by doubling
@@ -70,7 +63,7 @@ static bool solve(kb_field x, const kb_field u, const kb_field v, uint32_t low_b
             kb_field_square(check, x, 1);
             kb_field_multiply(check, check, v);
             kb_field_subtract(check, check, u);
-            if (is_zero(check))
+            if (kb_field_is_zero(check))
                 return true;
         }
         kb_field_multiply(x, x, root_of_minus_one);
@@ -78,53 +71,41 @@ static bool solve(kb_field x, const kb_field u, const kb_field v, uint32_t low_b
     return false;
 }
 
-bool kb_edwards_decode(struct kb_edwards_point *point, const struct kb_claim *claim)
+bool kb_edwards_decode(struct kb_edwards_point *point, const uint8_t *encoding,
+                       const struct kb_claim *claim)
 {
     uint32_t *x = point->e, *y = point->h;
     const uint32_t *one = point->f;
-    kb_field y_squared, u, v;
+    kb_field u, v;
 
     kb_edwards_set_neutral(point);
     for (unsigned i = 0; i < KB_FIELD_WORDS; i++)
-        y[i] = kb_load_le32(claim->key + 4 * i);
+        y[i] = kb_load_le32(encoding + 4 * i);
     const uint32_t low_bit = y[TOP] >> 31;
     y[TOP] &= INT32_MAX;
     if (!kb_limbs_below(y, kb_field_prime, KB_FIELD_WORDS))
         return false;
 
-    kb_field_square(y_squared, y, 1);
-    kb_field_subtract(u, y_squared, one);
-    kb_field_multiply(v, y_squared, curve_d);
+    kb_field_square(v, y, 1);
+    kb_field_subtract(u, v, one);
+    kb_field_multiply(v, v, curve_d);
     kb_field_add(v, v, one);
-    if (!solve(x, u, v, low_bit, claim))
-        return false;
-
-    /* The order is 1 or 2 where x = 0, 4 where y = 0, and 8 where x^2 + y^2 = 0. */
-    kb_field_square(u, x, 1);
-    kb_field_add(u, u, y_squared);
-    kb_field_multiply(u, u, x);
-    kb_field_multiply(u, u, y);
-    return !is_zero(u);
+    return !kb_field_is_zero(y) && solve(x, u, v, low_bit, claim);
 }
 
-kb_verdict kb_edwards_matches(struct kb_edwards_point *point, const uint8_t *encoding)
+/* The order is 1 or 2 where x = 0, and 8 where x^2 + y^2 = 0. Order 4 has y = 0. */
+bool kb_edwards_decode_key(struct kb_edwards_point *point, const struct kb_claim *claim)
 {
-    uint32_t *x = point->e, *y = point->h;
-    kb_field inverse;
+    const uint32_t *x = point->e, *y = point->h;
+    kb_field product, y_squared;
 
-    kb_field_multiply(x, point->e, point->f);
-    kb_field_multiply(y, point->g, point->h);
-    kb_field_multiply(inverse, point->f, point->g);
-    kb_inverse(inverse, inverse, kb_field_prime);
-    kb_field_multiply(x, x, inverse);
-    kb_field_multiply(y, y, inverse);
-    kb_field_canonicalize(x);
-
-    /* A fault that zeroes a coordinate ends here, where it would match a blank signature. */
-    if (is_zero(y))
-        return KB_REFUSE;
-    y[TOP] |= x[0] << 31;
-    return kb_same(y, encoding, KB_FIELD_SIZE);
+    if (!kb_edwards_decode(point, claim->key, claim))
+        return false;
+    kb_field_square(product, x, 1);
+    kb_field_square(y_squared, y, 1);
+    kb_field_add(product, product, y_squared);
+    kb_field_multiply(product, product, x);
+    return !kb_field_is_zero(product);
 }
 
 /* With X = e f, Y = g h, Z = f g and T = e h: Y + X, Y - X and 2 d T, over 2 Z. */

@@ -1,35 +1,77 @@
-/* From a raw key: one run of doublings, with sliding windows over both scalars. */
-#include <stddef.h>
-
+/* From a raw key, with half the doublings (Antipa and others, "Accelerated verification of ECDSA
+ * signatures"). The equation [S]B - [k]A = R is multiplied by a t for which t and t k are both
+ * short:
+ *
+ *     [t S mod L]B - [t k mod 8L]A - [t - 1]R = R
+ *
+ * The group's order is 8 L, and t is odd and below L, so this holds exactly when the first does. */
+#include "crypto/bignum/bignum.h"
 #include "crypto/ed25519/internal.h"
 #include "crypto/sha2/sha2.h"
 
 enum {
-    BASE_WIDTH = 7,
-    KEY_WIDTH = 5,
+    BASE_WIDTH = 6,
+    POINT_WIDTH = 4,
     BASE_MULTIPLES = 1 << (BASE_WIDTH - 2),
-    KEY_MULTIPLES = 1 << (KEY_WIDTH - 2),
+    POINT_MULTIPLES = 1 << (POINT_WIDTH - 2),
+    HALF = 128, /* where the scalar of B is split */
 };
 
-/* B, 3B, 5B... */
-static const struct kb_edwards_addend base_multiples[BASE_MULTIPLES] = {
+/* P, 3P, 5P... for P = B and for P = 2^HALF B. */
+static const struct kb_edwards_addend base_multiples[2][BASE_MULTIPLES] = {
 #include "crypto/ed25519/base_multiples.inc"
 };
 
-/* Fills in A, 3A, 5A... from the point A, which is lost. The last entry holds 2A until its turn. */
-static void make_multiples(struct kb_edwards_fraction multiples[KEY_MULTIPLES],
-                           struct kb_edwards_point *point)
-{
-    struct kb_edwards_fraction *twice = &multiples[KEY_MULTIPLES - 1];
+/* A scalar times a point that is known only now, or the negative of that. */
+struct term {
+    bool negative;
+    int8_t digits[KB_WINDOW_DIGITS];
+    struct kb_edwards_fraction multiples[POINT_MULTIPLES];
+};
 
-    kb_edwards_to_fraction(&multiples[0], point);
+struct equation {
+    struct term a, r;
+    int8_t base_digits[KB_WINDOW_DIGITS];
+};
+
+/* Fills in P, 3P, 5P... from the point P, which is lost. The last entry holds 2P until its turn. */
+static void make_multiples(struct term *term, struct kb_edwards_point *point)
+{
+    struct kb_edwards_fraction *twice = &term->multiples[POINT_MULTIPLES - 1];
+    const struct kb_edwards_fraction *step = term->multiples;
+
+    kb_edwards_to_fraction(term->multiples, point);
     kb_edwards_double(point);
     kb_edwards_to_fraction(twice, point);
-    for (unsigned i = 1; i < KEY_MULTIPLES; i++) {
-        const struct kb_edwards_fraction *step = i == 1 ? &multiples[0] : twice;
+    for (unsigned i = 1; i < POINT_MULTIPLES; i++, step = twice) {
         kb_edwards_add(point, &step->addend, false, step->denominator);
-        kb_edwards_to_fraction(&multiples[i], point);
+        kb_edwards_to_fraction(&term->multiples[i], point);
     }
+}
+
+/* Returns how many digits the sum has to walk, or 0 to refuse. Not inlined, to spare the stack. */
+static __attribute__((noinline)) unsigned make_digits(struct equation *equation,
+                                                      const struct kb_claim *claim)
+{
+    struct kb_ed25519_scalars scalars;
+    uint32_t t[KB_SCALAR_WORDS], *r = scalars.k;
+
+    if (!kb_ed25519_read_scalars(&scalars, claim) || kb_limbs_are_zero(scalars.k, KB_SCALAR_WORDS))
+        return 0;
+    equation->a.negative = kb_ed25519_shorten(r, t, scalars.k);
+    equation->r.negative = true;
+
+    /* Only a fault gives t = 0 or r = 8 L, either of which leaves the key out. */
+    if (!(t[0] & 1) || r[KB_SCALAR_WORDS - 1] >> 31)
+        return 0;
+    kb_ed25519_scale(scalars.s, t);
+    t[0]--;
+
+    kb_window_recode(equation->base_digits, scalars.s, BASE_WIDTH);
+    const unsigned of_a = kb_window_recode(equation->a.digits, r, POINT_WIDTH);
+    const unsigned of_r = kb_window_recode(equation->r.digits, t, POINT_WIDTH);
+    const unsigned longer = of_a > of_r ? of_a : of_r;
+    return longer > HALF ? longer : HALF;
 }
 
 static unsigned entry_of(int digit)
@@ -37,41 +79,74 @@ static unsigned entry_of(int digit)
     return (unsigned)(digit < 0 ? -digit : digit) / 2;
 }
 
-kb_verdict kb_ed25519_fast_challenged(const struct kb_claim *claim)
+static void add_base(struct kb_edwards_point *sum, const struct kb_edwards_addend *table, int digit)
 {
-    struct kb_ed25519_scalars scalars;
-    struct kb_edwards_point point;
-    struct kb_edwards_fraction key_multiples[KEY_MULTIPLES];
-    int8_t s_digits[KB_WINDOW_DIGITS], k_digits[KB_WINDOW_DIGITS];
+    kb_edwards_add(sum, &table[entry_of(digit)], digit < 0, NULL);
+}
 
-    if (claim->key_size != KB_ED25519_KEY_SIZE || !kb_ed25519_read_scalars(&scalars, claim) ||
-        !kb_edwards_decode(&point, claim))
-        return KB_REFUSE;
-    make_multiples(key_multiples, &point);
-    const unsigned s_count = kb_window_recode(s_digits, scalars.s, BASE_WIDTH);
-    const unsigned k_count = kb_window_recode(k_digits, scalars.k, KEY_WIDTH);
+static void add_term(struct kb_edwards_point *sum, const struct term *term, int digit)
+{
+    const struct kb_edwards_fraction *multiple = &term->multiples[entry_of(digit)];
+    kb_edwards_add(sum, &multiple->addend, (digit < 0) != term->negative, multiple->denominator);
+}
 
-    uint32_t left = s_count > k_count ? s_count : k_count;
+/* False if a fault cut the sum short or left the key out, so that anybody could predict it. */
+static bool add_up(struct kb_edwards_point *sum, const struct equation *equation, uint32_t left,
+                   const struct kb_claim *claim)
+{
     uint32_t key_additions = 0;
-    kb_edwards_set_neutral(&point);
-    while (left) {
-        const int8_t s = s_digits[left - 1], k = k_digits[left - 1];
-        kb_edwards_double(&point);
-        if (s)
-            kb_edwards_add(&point, &base_multiples[entry_of(s)], s < 0, NULL);
-        if (k) {
-            const struct kb_edwards_fraction *multiple = &key_multiples[entry_of(k)];
-            kb_edwards_add(&point, &multiple->addend, k > 0, multiple->denominator);
+
+    kb_edwards_set_neutral(sum);
+    for (;;) {
+        left = kb_opaque(left - 1);
+        if (left < HALF && equation->base_digits[left])
+            add_base(sum, base_multiples[0], equation->base_digits[left]);
+        if (left < HALF && equation->base_digits[HALF + left])
+            add_base(sum, base_multiples[1], equation->base_digits[HALF + left]);
+        if (equation->r.digits[left])
+            add_term(sum, &equation->r, equation->r.digits[left]);
+        if (equation->a.digits[left]) {
+            add_term(sum, &equation->a, equation->a.digits[left]);
             key_additions++;
         }
+        if (!left)
+            return !kb_opaque(left) && key_additions;
         kb_keep_alive(claim);
-        left = kb_opaque(left - 1);
+        kb_edwards_double(sum);
     }
+}
 
-    /* A sum that a fault cut short, or left the key out of, is one that anybody can predict. */
-    if (kb_opaque(left) || !key_additions)
+/* Puts y + x and y - x over both denominators. */
+static void cross_multiply(struct kb_edwards_addend *addend, const kb_field denominator)
+{
+    kb_field_multiply(addend->sum, addend->sum, denominator);
+    kb_field_multiply(addend->difference, addend->difference, denominator);
+    kb_field_canonicalize(addend->sum);
+    kb_field_canonicalize(addend->difference);
+}
+
+kb_verdict kb_ed25519_fast_challenged(const struct kb_claim *claim)
+{
+    struct equation equation;
+    struct kb_edwards_point point;
+
+    const unsigned length = make_digits(&equation, claim);
+    if (!length || claim->key_size != KB_ED25519_KEY_SIZE || !kb_edwards_decode_key(&point, claim))
         return KB_REFUSE;
-    return kb_edwards_matches(&point, claim->signature);
+    make_multiples(&equation.a, &point);
+    if (!kb_edwards_decode(&point, claim->signature, claim))
+        return KB_REFUSE;
+    make_multiples(&equation.r, &point);
+    if (!add_up(&point, &equation, length, claim))
+        return KB_REFUSE;
+
+    struct kb_edwards_fraction *computed = equation.a.multiples, *expected = equation.r.multiples;
+    kb_edwards_to_fraction(computed, &point);
+    cross_multiply(&computed->addend, expected->denominator);
+    cross_multiply(&expected->addend, computed->denominator);
+    if (kb_field_is_zero(computed->denominator) || kb_field_is_zero(expected->denominator))
+        return KB_REFUSE; /* only after a fault, and it would equal anything */
+    return kb_same(&computed->addend, &expected->addend, 2 * KB_FIELD_SIZE);
 }
 
 kb_verdict kb_ed25519_fast(const struct kb_claim *claim)

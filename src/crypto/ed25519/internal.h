@@ -1,4 +1,4 @@
-/* What the variants share. Each computes [S]B - [k]A, encodes it, and compares that with R. */
+/* What the variants share. Each decides whether [S]B - [k]A = R. */
 #ifndef KB_CRYPTO_ED25519_INTERNAL_H
 #define KB_CRYPTO_ED25519_INTERNAL_H
 
@@ -29,11 +29,21 @@ kb_verdict kb_ed25519_challenge(const struct kb_claim *claim, const uint8_t *key
 KB_MUST_USE bool kb_ed25519_read_scalars(struct kb_ed25519_scalars *scalars,
                                          const struct kb_claim *claim);
 
-/* False if the key is not the canonical encoding of a point, or has small order. */
-KB_MUST_USE bool kb_edwards_decode(struct kb_edwards_point *point, const struct kb_claim *claim);
+/* scalar = scalar factor mod L. */
+void kb_ed25519_scale(uint32_t scalar[KB_SCALAR_WORDS], const uint32_t factor[KB_SCALAR_WORDS]);
 
-/* Whether `encoding` is that of the point, which is lost. */
-kb_verdict kb_edwards_matches(struct kb_edwards_point *point, const uint8_t *encoding);
+/* Finds an odd t in (0, L) and an r in (0, 2^255) with t k = +-r modulo 8 L, both nearly always of
+ * about 128 bits. k is in (0, L), and may be r. Returns whether the sign is +. */
+bool kb_ed25519_shorten(uint32_t r[KB_SCALAR_WORDS], uint32_t t[KB_SCALAR_WORDS],
+                        const uint32_t k[KB_SCALAR_WORDS]);
+
+/* False unless `encoding` is the canonical one of a point, with y not 0. */
+KB_MUST_USE bool kb_edwards_decode(struct kb_edwards_point *point, const uint8_t *encoding,
+                                   const struct kb_claim *claim);
+
+/* The same for the claim's key, and false if its order is small. */
+KB_MUST_USE bool kb_edwards_decode_key(struct kb_edwards_point *point,
+                                       const struct kb_claim *claim);
 
 void kb_edwards_set_neutral(struct kb_edwards_point *point);
 void kb_edwards_to_fraction(struct kb_edwards_fraction *fraction,

@@ -50,7 +50,7 @@ bool kb_ed25519_prepare(uint8_t prepared[KB_ED25519_PREPARED_SIZE],
     const struct kb_claim claim = {.key = key};
     struct kb_edwards_point point;
 
-    if (!kb_edwards_decode(&point, &claim))
+    if (!kb_edwards_decode_key(&point, &claim))
         return false;
     out->tag = out->closing_tag = KB_ED25519_PREPARED_TAG;
     memcpy(out->raw, key, sizeof out->raw);

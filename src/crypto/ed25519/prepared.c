@@ -1,34 +1,72 @@
 /* From a prepared key: signed combs over both scalars, which leave 22 doublings. */
+#include "base/bytes.h"
 #include "crypto/ed25519/comb.h"
+#include "crypto/inverse/inverse.h"
 #include "crypto/sha2/sha2.h"
 
 static const struct kb_ed25519_comb base_comb = {
 #include "crypto/ed25519/base_comb.inc"
 };
 
-/* A scalar times a point, or the negative of that. */
+enum { TEETH = KB_ED25519_LOW_TEETH + KB_ED25519_HIGH_TEETH };
+
+/* A scalar times the point of a comb. Bit c of row t is the sign of tooth t in column c. */
 struct term {
-    struct kb_comb signs;
+    uint32_t rows[TEETH];
     const struct kb_ed25519_comb *comb;
-    bool negative;
 };
 
-static void add_digit(struct kb_edwards_point *sum, const struct kb_edwards_addend *table,
-                      int digit, bool negative)
+/* `flip` is all ones for the negative of the term, else 0. */
+static void start_term(struct term *term, const struct kb_ed25519_comb *comb,
+                       const uint32_t *scalar, uint32_t flip)
 {
-    kb_edwards_add(sum, &table[(digit < 0 ? -digit : digit) >> 1], (digit < 0) != negative, NULL);
+    struct kb_comb recoded;
+
+    kb_comb_recode(&recoded, scalar, KB_ED25519_SCALAR_BITS);
+    for (unsigned t = 0; t < TEETH; t++)
+        term->rows[t] = kb_comb_row(&recoded, t * KB_ED25519_COLUMNS) ^ flip;
+    term->comb = comb;
+}
+
+/* A table holds the sums whose top sign is +. The others are their negatives. */
+static void add_entry(struct kb_edwards_point *sum, const struct kb_edwards_addend *table,
+                      uint32_t signs, uint32_t entries)
+{
+    const bool negate = !(signs & entries);
+    kb_edwards_add(sum, &table[(negate ? ~signs : signs) & (entries - 1)], negate, NULL);
 }
 
 static void add_column(struct kb_edwards_point *sum, const struct term *term, unsigned column)
 {
-    const unsigned high = column + KB_ED25519_LOW_TEETH * KB_ED25519_COLUMNS;
+    const struct kb_ed25519_comb *comb = term->comb;
+    uint32_t signs = 0;
 
-    add_digit(sum, term->comb->low,
-              kb_comb_digit(&term->signs, column, KB_ED25519_COLUMNS, KB_ED25519_LOW_TEETH),
-              term->negative);
-    add_digit(sum, term->comb->high,
-              kb_comb_digit(&term->signs, high, KB_ED25519_COLUMNS, KB_ED25519_HIGH_TEETH),
-              term->negative);
+#pragma GCC unroll 11
+    for (unsigned t = 0; t < TEETH; t++)
+        signs |= (term->rows[t] >> column & 1) << t;
+    add_entry(sum, comb->low, signs, KB_COUNT(comb->low));
+    add_entry(sum, comb->high, signs >> KB_ED25519_LOW_TEETH, KB_COUNT(comb->high));
+}
+
+/* Whether `encoding` is that of the point, which is lost. */
+static kb_verdict matches(struct kb_edwards_point *point, const uint8_t *encoding)
+{
+    uint32_t *x = point->e, *y = point->h;
+    kb_field inverse;
+
+    kb_field_multiply(x, point->e, point->f);
+    kb_field_multiply(y, point->g, point->h);
+    kb_field_multiply(inverse, point->f, point->g);
+    kb_inverse(inverse, inverse, kb_field_prime);
+    kb_field_multiply(x, x, inverse);
+    kb_field_multiply(y, y, inverse);
+    kb_field_canonicalize(x);
+
+    /* A fault that zeroes a coordinate ends here, where it would match a blank signature. */
+    if (kb_field_is_zero(y))
+        return KB_REFUSE;
+    y[KB_FIELD_WORDS - 1] |= x[0] << 31;
+    return kb_same(y, encoding, KB_FIELD_SIZE);
 }
 
 static const struct kb_ed25519_prepared_key *key_of(const struct kb_claim *claim)
@@ -50,12 +88,8 @@ kb_verdict kb_ed25519_prepared_challenged(const struct kb_claim *claim)
 
     if (!key || !kb_ed25519_read_scalars(&scalars, claim))
         return KB_REFUSE;
-    s.comb = &base_comb;
-    s.negative = false;
-    kb_comb_recode(&s.signs, scalars.s, KB_ED25519_SCALAR_BITS);
-    k.comb = &key->comb;
-    k.negative = true;
-    kb_comb_recode(&k.signs, scalars.k, KB_ED25519_SCALAR_BITS);
+    start_term(&s, &base_comb, scalars.s, 0);
+    start_term(&k, &key->comb, scalars.k, UINT32_MAX);
 
     uint32_t column = KB_ED25519_COLUMNS;
     kb_edwards_set_neutral(&sum);
@@ -78,7 +112,7 @@ kb_verdict kb_ed25519_prepared_challenged(const struct kb_claim *claim)
     /* A sum that a fault cut short is one that anybody can predict. */
     if (kb_opaque(column))
         return KB_REFUSE;
-    return kb_edwards_matches(&sum, claim->signature);
+    return matches(&sum, claim->signature);
 }
 
 kb_verdict kb_ed25519_prepared(const struct kb_claim *claim)

@@ -24,6 +24,27 @@ static void reduce_word(uint32_t rest[WORDS + 1])
         kb_limbs_add(rest, rest, kb_ed25519_order, WORDS);
 }
 
+/* Reduces the low 16 words, which are lost. */
+static void reduce(uint32_t scalar[WORDS], uint32_t wide[2 * WORDS + 1])
+{
+    wide[2 * WORDS] = 0;
+    for (unsigned i = WORDS + 1; i--;)
+        reduce_word(wide + i);
+    for (unsigned i = 0; i < WORDS; i++)
+        scalar[i] = wide[i];
+}
+
+void kb_ed25519_scale(uint32_t scalar[WORDS], const uint32_t factor[WORDS])
+{
+    uint32_t wide[2 * WORDS + 1];
+
+    for (unsigned i = 0; i < WORDS; i++)
+        wide[i] = 0;
+    for (unsigned i = 0; i < WORDS; i++)
+        wide[WORDS + i] = kb_limbs_mul_add(wide + i, scalar, factor[i], WORDS);
+    reduce(scalar, wide);
+}
+
 bool kb_ed25519_read_scalars(struct kb_ed25519_scalars *scalars, const struct kb_claim *claim)
 {
     uint32_t wide[2 * WORDS + 1];
@@ -34,13 +55,8 @@ bool kb_ed25519_read_scalars(struct kb_ed25519_scalars *scalars, const struct kb
 
     for (unsigned i = 0; i < 2 * WORDS; i++)
         wide[i] = kb_load_le32(claim->message + 4 * i);
-    wide[2 * WORDS] = 0;
-    for (unsigned i = WORDS + 1; i--;)
-        reduce_word(wide + i);
-
-    for (unsigned i = 0; i < WORDS; i++) {
-        scalars->k[i] = wide[i];
+    reduce(scalars->k, wide);
+    for (unsigned i = 0; i < WORDS; i++)
         scalars->s[i] = kb_load_le32(claim->signature + KB_FIELD_SIZE + 4 * i);
-    }
     return kb_limbs_below(scalars->s, kb_ed25519_order, WORDS);
 }

@@ -1,3 +1,4 @@
+#include "crypto/bignum/bignum.h"
 #include "crypto/field25519/field.h"
 
 enum { TOP = KB_FIELD_WORDS - 1 };
@@ -24,4 +25,10 @@ void kb_field_canonicalize(kb_field a)
 {
     fold_top_bit(a, 1);
     fold_top_bit(a, -1);
+}
+
+bool kb_field_is_zero(kb_field a)
+{
+    kb_field_canonicalize(a);
+    return kb_limbs_are_zero(a, KB_FIELD_WORDS);
 }

@@ -5,6 +5,7 @@
 #ifndef KB_CRYPTO_FIELD25519_H
 #define KB_CRYPTO_FIELD25519_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum { KB_FIELD_WORDS = 8, KB_FIELD_SIZE = 32 };
@@ -28,5 +29,8 @@ void kb_field_fold(kb_field folded, const uint32_t wide[2 * KB_FIELD_WORDS]);
 
 /* Brings an element below p. */
 void kb_field_canonicalize(kb_field a);
+
+/* Also brings the element below p. */
+bool kb_field_is_zero(kb_field a);
 
 #endif

@@ -1,22 +1,36 @@
 #include "crypto/scalar/recode.h"
 
+#include "base/bytes.h"
+
 unsigned kb_window_recode(int8_t digits[KB_WINDOW_DIGITS], const uint32_t scalar[KB_SCALAR_WORDS],
                           unsigned width)
 {
     const uint8_t *bytes = (const uint8_t *)scalar;
     const int32_t half = 1 << (width - 1);
-    int32_t rest = bytes[0]; /* the bits read so far, less the digits given, over 2^i */
-    unsigned count = 0;
+    unsigned size = 4 * KB_SCALAR_WORDS, count = 0;
 
-    for (unsigned i = 0; i < KB_WINDOW_DIGITS; i++, rest >>= 1) {
-        if (i % 8 == 0 && i < 248)
-            rest += bytes[i / 8 + 1] << 8;
-        digits[i] = 0;
-        if (rest & 1) {
-            int32_t digit = ((rest + half) & (2 * half - 1)) - half;
-            digits[i] = (int8_t)digit;
-            rest -= digit;
-            count = i + 1;
+    for (unsigned i = 0; i < KB_WINDOW_DIGITS - 1; i += 4)
+        kb_store_le32((uint8_t *)digits + i, 0);
+    digits[KB_WINDOW_DIGITS - 1] = 0;
+    while (size && !bytes[size - 1])
+        size--;
+
+    /* `rest` is the bytes read so far, less the digits given, over 2^at. */
+    int32_t rest = 0;
+    for (unsigned at = 0, read = 0; rest || read < size;) {
+        for (; read < size && 8 * read < at + 16; read++)
+            rest += bytes[read] << (8 * read - at);
+        for (unsigned end = at + 8; at < end;) {
+            if (rest & 1) {
+                int32_t digit = ((rest + half) & (2 * half - 1)) - half;
+                digits[at] = (int8_t)digit;
+                count = at + 1;
+                rest = (rest - digit) >> width;
+                at += width;
+            } else {
+                rest >>= 1;
+                at++;
+            }
         }
     }
     return count;

@@ -24,6 +24,13 @@ struct kb_comb {
  * makes up for an even scalar: by negating it modulo an odd order, or by one more addition. */
 void kb_comb_recode(struct kb_comb *comb, const uint32_t scalar[KB_SCALAR_WORDS], unsigned length);
 
+/* The 32 signs from `first` up, which is below 256. */
+static inline uint32_t kb_comb_row(const struct kb_comb *comb, unsigned first)
+{
+    const uint32_t *words = comb->signs + first / 32;
+    return words[0] >> first % 32 | words[1] << 1 << (31 - first % 32);
+}
+
 /* The digit for the signs at first, first + spacing... (`teeth` of them). With Q(t) the point that
  * tooth t stands for, entry j of the table's 2^(teeth - 1) is Q(teeth - 1) plus, for every lower
  * tooth, Q(t) if bit t of j is set and -Q(t) if not. */
