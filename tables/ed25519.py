@@ -89,7 +89,7 @@ TABLES: dict[str, Callable[[], None]] = {
     "negated_order": lambda: print_number(2**256 - ORDER),
     "d": lambda: print_number(D),
     "root_of_minus_one": lambda: print_number(ROOT_OF_MINUS_ONE),
-    "small_constants": lambda: print_elements(*base_point(), 2 * D, ROOT_OF_MINUS_ONE),
+    "small_constants": lambda: print_elements(2 * D, ROOT_OF_MINUS_ONE, *base_point()),
     "base_multiples": print_multiples,
     "base_comb": print_comb,
 }

@@ -1,5 +1,5 @@
-/* In the least flash: the curve's formulas are tables of 16-bit steps, one addition law also
- * doubles, and both scalars are walked a bit at a time. */
+/* In the least flash: the curve's formulas are tables of 16-bit steps, and both scalars are walked
+ * together, a bit at a time. */
 #include "crypto/ed25519/small.h"
 
 #include "base/memory.h"
@@ -7,15 +7,37 @@
 #include "crypto/ed25519/internal.h"
 #include "crypto/sha2/sha2.h"
 
-enum { WORDS = KB_FIELD_WORDS, TOP = WORDS - 1, COORDINATES = 4 };
+enum { WORDS = KB_FIELD_WORDS, TOP = WORDS - 1 };
 
-/* What a step can name. (X, Y, Z, T) is the point x = X / Z, y = Y / Z, x y = T / Z. */
-enum slot { X, Y, Z, T, U, V, W, C, TWO_D, ROOT_OF_MINUS_ONE, SLOTS, X2 = SLOTS, Y2, Z2, T2 };
+/* What a step can name. (X, Y, Z, T) is the point x = X / Z, y = Y / Z, x y = T / Z. The last four
+ * are those of the chosen addend. */
+enum slot {
+    TWO_D,
+    ROOT_OF_MINUS_ONE,
+    X,
+    Y,
+    Z,
+    T,
+    U,
+    V,
+    W,
+    C,
+    SUM,
+    DIFFERENCE,
+    PRODUCT,
+    TWO_Z,
+    NAMES
+};
+
+/* An addend is numbered by the bits of S and k that call for it, less one. */
+enum addend { BASE, NEGATED_KEY, BOTH, ADDENDS };
+enum { ADDEND_SLOTS = NAMES - SUM };
 
 struct machine {
-    kb_field slots[SLOTS];
-    const uint32_t *other; /* the point that X2 to T2 name */
+    kb_field slots[SUM + ADDENDS * ADDEND_SLOTS];
     const struct kb_claim *claim;
+    uint32_t chosen;
+    struct kb_ed25519_scalars scalars;
 };
 
 enum operation { END, MULTIPLY, PLUS, MINUS };
@@ -26,13 +48,20 @@ enum operation { END, MULTIPLY, PLUS, MINUS };
 #define SUB(out, a, b)             STEP(MINUS, out, a, b)
 
 /* clang-format off */
-/* Adds the other point, which may be this one. */
-static const uint16_t add_other[] = {
-    SUB(U, Y, X), SUB(W, Y2, X2), MUL(U, U, W),
-    ADD(V, Y, X), ADD(W, Y2, X2), MUL(V, V, W),
-    MUL(T, T, T2), MUL(T, T, TWO_D),
-    MUL(Z, Z, Z2), ADD(Z, Z, Z),
+static const uint16_t keep_addend[] = {
+    ADD(SUM, Y, X), SUB(DIFFERENCE, Y, X), MUL(PRODUCT, T, TWO_D), ADD(TWO_Z, Z, Z), END,
+};
+
+/* These two are the formulas of point.c, with e, f, g and h in W, U, Z and V. */
+static const uint16_t add_addend[] = {
+    SUB(U, Y, X), MUL(U, U, DIFFERENCE), ADD(V, Y, X), MUL(V, V, SUM),
+    MUL(T, T, PRODUCT), MUL(Z, Z, TWO_Z),
     SUB(W, V, U), ADD(V, V, U), SUB(U, Z, T), ADD(Z, Z, T),
+    MUL(X, W, U), MUL(Y, Z, V), MUL(Z, U, Z), MUL(T, W, V), END,
+};
+static const uint16_t double_point[] = {
+    MUL(U, X, X), MUL(V, Y, Y), MUL(T, Z, Z), ADD(T, T, T), MUL(W, X, Y), ADD(W, W, W),
+    SUB(Z, V, U), ADD(V, V, U), SUB(U, T, Z),
     MUL(X, W, U), MUL(Y, Z, V), MUL(Z, U, Z), MUL(T, W, V), END,
 };
 
@@ -54,7 +83,8 @@ static const uint16_t extend[] = {
     MUL(T, X, Y), MUL(V, X, X), MUL(U, Y, Y), ADD(V, V, U), MUL(V, V, T), END,
 };
 
-static const uint16_t set_neutral[] = {SUB(X, X, X), SUB(T, T, T), ADD(Y, Z, X), END};
+/* T is left for the doubling that follows. */
+static const uint16_t set_neutral[] = {SUB(X, X, X), ADD(Y, Z, X), END};
 
 /* Appends 01 to the exponent of U = V^n; from its second step on, appends 1. */
 static const uint16_t append_01[] = {MUL(U, U, U), MUL(U, U, U), MUL(U, U, V), END};
@@ -67,7 +97,7 @@ static const uint16_t divide_by_z[] = {
 };
 /* clang-format on */
 
-/* x and y of the base point, then the slots from TWO_D on. */
+/* The first slots, with the base point. */
 static const kb_field constants[4] = {
 #include "crypto/ed25519/small_constants.inc"
 };
@@ -85,17 +115,18 @@ static void fold(kb_field a, int32_t overflow)
     }
 }
 
-static const uint32_t *operand(const struct machine *machine, unsigned slot)
+static uint32_t *operand(struct machine *machine, unsigned slot)
 {
-    return slot < SLOTS ? machine->slots[slot] : machine->other + WORDS * (slot - SLOTS);
+    slot &= 15;
+    return machine->slots[slot < SUM ? slot : slot + ADDEND_SLOTS * machine->chosen];
 }
 
 static void run(struct machine *machine, const uint16_t *steps)
 {
     for (; *steps != END; steps++) {
         const unsigned step = *steps;
-        uint32_t *out = machine->slots[step >> 8 & 15];
-        const uint32_t *a = operand(machine, step >> 4 & 15), *b = operand(machine, step & 15);
+        uint32_t *out = operand(machine, step >> 8);
+        const uint32_t *a = operand(machine, step >> 4), *b = operand(machine, step);
         uint32_t overflow;
 
         if (step >> 12 == MULTIPLY)
@@ -137,10 +168,10 @@ static void pose_and_raise(struct machine *machine, const uint16_t *pose)
     run(machine, append_01);
 }
 
-static void add(struct machine *machine, const uint32_t *other)
+static void run_on(struct machine *machine, const uint16_t *steps, uint32_t addend)
 {
-    machine->other = other;
-    run(machine, add_other);
+    machine->chosen = addend;
+    run(machine, steps);
 }
 
 static uint32_t bit_of(const void *number, unsigned position)
@@ -170,19 +201,14 @@ static bool decode_negated(struct machine *machine, const uint8_t *key)
 
 kb_verdict kb_ed25519_small_challenged(const struct kb_claim *claim)
 {
-    struct {
-        struct machine machine;
-        struct kb_ed25519_scalars scalars;
-    } all;
-    struct machine *machine = &all.machine;
-    uint32_t *s = all.scalars.s, *k = all.scalars.k;
-    uint32_t points[3][COORDINATES * WORDS]; /* B, -A and B - A */
+    struct machine storage, *machine = &storage;
+    uint32_t *s = machine->scalars.s, *k = machine->scalars.k;
 
     if (claim->key_size != KB_ED25519_KEY_SIZE ||
         claim->message_size != KB_ED25519_CHALLENGE_SIZE ||
         claim->signature_size != KB_ED25519_SIGNATURE_SIZE)
         return KB_REFUSE;
-    memset(&all, 0, sizeof all);
+    memset(machine, 0, sizeof *machine);
     machine->claim = claim;
 
     memcpy(s, claim->signature + KB_FIELD_SIZE, KB_FIELD_SIZE);
@@ -195,16 +221,15 @@ kb_verdict kb_ed25519_small_challenged(const struct kb_claim *claim)
         kb_keep_alive(claim);
     }
 
-    memcpy(machine->slots[X], constants[0], 2 * KB_FIELD_SIZE);
-    memcpy(machine->slots[TWO_D], constants[2], 2 * KB_FIELD_SIZE);
+    memcpy(machine->slots, constants, sizeof constants);
     machine->slots[Z][0] = 1;
     run(machine, extend);
-    memcpy(points[0], machine->slots, sizeof points[0]);
+    run_on(machine, keep_addend, BASE);
     if (!decode_negated(machine, claim->key))
         return KB_REFUSE;
-    memcpy(points[1], machine->slots, sizeof points[1]);
-    add(machine, points[0]);
-    memcpy(points[2], machine->slots, sizeof points[2]);
+    run_on(machine, keep_addend, NEGATED_KEY);
+    run_on(machine, add_addend, BASE);
+    run_on(machine, keep_addend, BOTH);
 
     uint32_t position = KB_ED25519_SCALAR_BITS;
     uint32_t choices = 0;
@@ -212,9 +237,9 @@ kb_verdict kb_ed25519_small_challenged(const struct kb_claim *claim)
     do {
         position = kb_opaque(position - 1);
         const uint32_t choice = bit_of(s, position) + 2 * bit_of(k, position);
-        add(machine, machine->slots[X]);
+        run(machine, double_point);
         if (choice)
-            add(machine, points[choice - 1]);
+            run_on(machine, add_addend, choice - 1);
         choices |= choice;
     } while (position);
 
