@@ -46,6 +46,9 @@ static bool change(struct kb_boot *boot)
     if (!kb_choose_candidates(boot, kb_check_secondary, &candidates))
         return kb_must_look_again(boot, &candidates);
 
+    /* A stand-in gets a request too: a torn copy can verify once, and must still be made again. */
+    KB_EACH (index, candidates.chosen & ~candidates.requested)
+        kb_trailer_reset(&boot->config->layout, kb_idle_slot(boot, index), KB_TRAILER_REQUEST);
     KB_EACH (index, candidates.chosen)
         copy(boot, index);
     boot->copied = (uint8_t)candidates.chosen;

@@ -1,0 +1,74 @@
+/* The host port: the real bootloader and application library, over models of a board's flash. */
+#ifndef SIM_DEVICE_H
+#define SIM_DEVICE_H
+
+#include "keelboot/app.h"
+#include "keelboot/config.h"
+#include "sim/flash.h"
+
+enum { SIM_FLASHES_MAX = 2 + 4 * KB_IMAGES_MAX, SIM_BUFFER_SIZE = 8192 };
+
+struct sim_device {
+    struct kb_config config; /* the board's, with its areas on the models */
+    struct sim_power power;
+    struct sim_flash flashes[SIM_FLASHES_MAX]; /* ends with an unused one */
+    size_t flash_count;
+
+    /* All that the device remembers, in one block: the bytes of each flash, then the rest. */
+    uint8_t *memory;
+    size_t memory_size;
+
+    uint32_t entry; /* given to the last jump; 0 if the last boot made none */
+
+    /* Private. */
+    struct kb_slots slots[KB_IMAGES_MAX];
+    struct kb_image images[KB_IMAGES_MAX];
+    struct kb_flash window;
+    uint8_t *shown_bank;
+    _Alignas(4) uint8_t buffer[SIM_BUFFER_SIZE];
+};
+
+/* A blank device for a planned configuration, whose port and flash drivers are ignored. */
+struct sim_device *sim_open(const struct kb_config *planned);
+void sim_close(struct sim_device *device);
+
+/* Replaces the trusted keys; the device keeps its own buffer. */
+void sim_trust(struct sim_device *device, struct kb_trust trust);
+
+enum sim_end { SIM_RETURNED, SIM_CUT, SIM_BREACH };
+
+struct sim_result {
+    enum sim_end end;
+    kb_status status; /* if it returned */
+};
+
+typedef kb_status sim_action(struct sim_device *device, const void *argument);
+
+/* Runs an action until it returns, device->power.cut_at comes, or it breaks a rule of the flash.
+ * The cut is for this run only. */
+struct sim_result sim_run(struct sim_device *device, sim_action *action, const void *argument);
+
+/* An image for sim_program and sim_stage. */
+struct sim_download {
+    unsigned index;
+    const uint8_t *bytes;
+    size_t size;
+};
+
+sim_action sim_boot;    /* a reset, with noise in RAM; takes no argument */
+sim_action sim_program; /* as a probe would: erases the primary slot, and writes to it */
+sim_action sim_stage;   /* as the application would, with no request */
+sim_action sim_confirm; /* takes no argument */
+
+struct sim_wear {
+    uint32_t erases, most_of_one_sector;
+    uint64_t programmed; /* bytes */
+};
+
+/* The wear since the last call. */
+struct sim_wear sim_take_wear(struct sim_device *device);
+
+/* The stored security counter, with weak units at their best; 0 if the board has none. */
+uint32_t sim_counter(struct sim_device *device, unsigned index);
+
+#endif

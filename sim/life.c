@@ -1,0 +1,127 @@
+#include "sim/life.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "app/view.h"
+#include "base/try.h"
+#include "storage/area.h"
+
+void life_expect(struct life *life, bool holds, const char *format, ...)
+{
+    if (holds || life->failure[0])
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(life->failure, sizeof life->failure, format, arguments);
+    va_end(arguments);
+}
+
+bool life_try(struct life *life, sim_action *action, const void *argument)
+{
+    if (life->failure[0])
+        return false;
+    struct sim_result result = sim_run(life->device, action, argument);
+    life_expect(life, result.end != SIM_BREACH, "the flash was misused: %s",
+                life->device->power.breach);
+    life_expect(life, result.end != SIM_RETURNED || result.status == KB_OK, "%s: %s",
+                action == sim_boot ? "nothing boots" : "the application fails",
+                kb_status_text(result.status));
+    return result.end == SIM_CUT;
+}
+
+/* Looks at the model's own bytes, past the code that is being tested. */
+static bool holds_whole(const struct life *life, unsigned index, unsigned version)
+{
+    const struct sim_device *device = life->device;
+    const struct kb_area *area = &device->images[index].area;
+
+    if (area->flash == &device->window)
+        area = &device->slots[index].slot[*device->shown_bank];
+    for (size_t slot = 0; slot < 2; slot++) {
+        const struct sim_download *image = &life->images[version - 1][index][slot];
+        if (image->size <= area->size && memcmp(sim_bytes(area, 0), image->bytes, image->size) == 0)
+            return true;
+    }
+    return false;
+}
+
+unsigned life_boot(struct life *life)
+{
+    const struct kb_image *first = &life->device->images[0];
+
+    life_try(life, sim_boot, NULL);
+    if (life->failure[0])
+        return 0;
+    unsigned version = life->running = first->header.version.major;
+    life_expect(life, life->device->entry == first->area.address + first->header.header_size,
+                "the jump went to %#x", life->device->entry);
+    life_expect(life, version >= 1 && version <= LIFE_VERSIONS, "version %u booted", version);
+    for (unsigned i = 0; !life->failure[0] && i < life->device->config.layout.image_count; i++)
+        life_expect(life, holds_whole(life, i, version), "image %u is not version %u, whole", i,
+                    version);
+    return version;
+}
+
+void life_expect_boot(struct life *life, unsigned version)
+{
+    unsigned booted = life_boot(life);
+    life_expect(life, booted == version, "version %u booted in place of %u", booted, version);
+}
+
+void life_expect_counter(struct life *life, uint32_t value)
+{
+    const struct kb_config *config = &life->device->config;
+
+    for (unsigned i = 0; config->counter && i < config->layout.image_count; i++) {
+        uint32_t stored = sim_counter(life->device, i);
+        life_expect(life, stored == value, "the counter of image %u is %u, not %u", i, stored,
+                    value);
+    }
+}
+
+static uint8_t *payload_byte(const struct kb_area *image, const struct kb_header *header)
+{
+    return sim_bytes(image, header->header_size + header->payload_size / 2);
+}
+
+static kb_status stage_one(struct sim_device *device, const struct life_update *update,
+                           unsigned index)
+{
+    const struct kb_layout *layout = &device->config.layout;
+    const struct kb_slots *slots = &layout->images[index];
+    const struct kb_area *idle;
+
+    KB_TRY(kb_app_slot(layout, index, false, &idle));
+    const struct sim_download *image =
+        &update->life->images[update->version - 1][index][idle - slots->slot];
+    KB_TRY(sim_stage(device, image));
+    if (update->damaged && index + 1 == layout->image_count) {
+        struct kb_area staged =
+            kb_area_part(idle, slots->places[layout->mode == KB_MODE_SWAP_OFFSET], slots->limit);
+        *payload_byte(&staged, (const struct kb_header *)image->bytes) ^= 1;
+    }
+    return KB_OK;
+}
+
+kb_status life_update(struct sim_device *device, const void *argument)
+{
+    const struct life_update *update = argument;
+    const struct kb_layout *layout = &device->config.layout;
+
+    for (unsigned i = 0; i < layout->image_count; i++)
+        KB_TRY(stage_one(device, update, i));
+    for (unsigned i = 0; update->request != ONLY_STAGE && i < layout->image_count; i++)
+        KB_TRY(kb_request(layout, i,
+                          update->request == ASK_TRIAL ? KB_REQUEST_TRIAL : KB_REQUEST_PERMANENT));
+    return KB_OK;
+}
+
+void life_decay(struct life *life)
+{
+    const struct kb_area *slot;
+
+    if (!life->failure[0] && kb_app_slot(&life->device->config.layout, 0, true, &slot) == KB_OK)
+        *payload_byte(slot, &life->device->images[0].header) ^= 1;
+}

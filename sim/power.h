@@ -1,0 +1,30 @@
+/* The supply of a simulated device: it counts flash operations, and fails inside one of them. */
+#ifndef SIM_POWER_H
+#define SIM_POWER_H
+
+#include <setjmp.h>
+#include <stdint.h>
+
+/* What an interrupted program or erase leaves. None of it may be programmed before a whole erase.
+ */
+enum tear {
+    TEAR_UNSEEN,   /* reads as before */
+    TEAR_PARTIAL,  /* some bits have changed */
+    TEAR_WEAK,     /* each reading gives the written bytes, erased ones or noise */
+    TEAR_FAULTING, /* reading is an ECC error */
+    TEAR_COMPLETE, /* reads as if it had finished */
+    TEAR_KINDS,
+};
+
+extern const char *const tear_names[TEAR_KINDS];
+
+struct sim_power {
+    uint32_t operations; /* programs and erases since power came on */
+    uint32_t cut_at;     /* the one that is interrupted, from 1; 0 for none */
+    enum tear tear;
+    uint64_t seed; /* of all that is random */
+    jmp_buf stop;
+    char breach[160]; /* the rule of the flash that was broken, or empty */
+};
+
+#endif

@@ -1,0 +1,192 @@
+#include "sim/scenarios.h"
+
+static bool has_trials(const struct life *life)
+{
+    return life->device->config.strategy != &kb_overwrite;
+}
+
+static unsigned trial_boots(const struct life *life)
+{
+    return life->device->config.trial_boots;
+}
+
+/* With no state area, a trial is recorded by rewriting the trailer that holds the request. */
+static bool can_lose_request(const struct life *life)
+{
+    return has_trials(life) && !life->device->config.layout.state.size;
+}
+
+static bool update(struct life *life, unsigned version, int request, bool damaged)
+{
+    return life_try(life, life_update, &(struct life_update){life, version, request, damaged});
+}
+
+static void nothing(struct life *life)
+{
+    (void)life;
+}
+
+static void run_first(struct life *life)
+{
+    life_expect_boot(life, 1);
+}
+
+static void ask_for_trial(struct life *life)
+{
+    run_first(life);
+    update(life, 2, ASK_TRIAL, false);
+}
+
+static void ask_for_good(struct life *life)
+{
+    run_first(life);
+    update(life, 2, ASK_PERMANENT, false);
+}
+
+static void ask_for_damaged(struct life *life)
+{
+    run_first(life);
+    update(life, 2, ASK_TRIAL, true);
+}
+
+static void start_trial(struct life *life)
+{
+    ask_for_trial(life);
+    life_expect_boot(life, 2);
+}
+
+static void use_up_trial(struct life *life)
+{
+    ask_for_trial(life);
+    for (unsigned i = 0; i < trial_boots(life); i++)
+        life_expect_boot(life, 2);
+}
+
+static void confirm_trial(struct life *life)
+{
+    start_trial(life);
+    life_try(life, sim_confirm, NULL);
+}
+
+static void decay_with_a_spare(struct life *life)
+{
+    run_first(life);
+    update(life, 2, ONLY_STAGE, false);
+    life_decay(life);
+}
+
+static bool reset(struct life *life)
+{
+    return life_try(life, sim_boot, NULL);
+}
+
+static bool download(struct life *life)
+{
+    return update(life, 2, ASK_TRIAL, false);
+}
+
+static bool confirm(struct life *life)
+{
+    return life_try(life, sim_confirm, NULL);
+}
+
+static void stays(struct life *life, unsigned version)
+{
+    life_expect_boot(life, version);
+    life_expect_counter(life, version);
+    life_expect_boot(life, version);
+}
+
+static void first_stays(struct life *life, bool late)
+{
+    (void)late;
+    stays(life, 1);
+}
+
+static void second_stays(struct life *life, bool late)
+{
+    (void)late;
+    stays(life, 2);
+}
+
+/* Version 2 runs at most `most` more times, with the counter unmoved, and then version 1 is back.
+ */
+static void trial_runs_out(struct life *life, unsigned most)
+{
+    for (unsigned runs = 1; life_boot(life) == 2 && !life->failure[0]; runs++) {
+        life_expect(life, runs <= most, "version 2 stays although it was never confirmed");
+        life_expect_counter(life, 1);
+    }
+    life_expect_counter(life, 1);
+}
+
+static void trial_happens(struct life *life, bool late)
+{
+    if (!has_trials(life)) {
+        stays(life, 2);
+        return;
+    }
+    bool may_be_over = late || can_lose_request(life);
+    if (!may_be_over)
+        life_expect_boot(life, 2);
+    trial_runs_out(life, trial_boots(life) - !may_be_over);
+    life_expect_boot(life, 1);
+}
+
+static void trial_goes_on(struct life *life, bool late)
+{
+    (void)late;
+    trial_runs_out(life, trial_boots(life) - 1);
+    life_expect_boot(life, 1);
+}
+
+/* A request that was cut may count or not, at once or later. */
+static void trial_may_happen(struct life *life, bool late)
+{
+    (void)late;
+    if (has_trials(life))
+        trial_runs_out(life, trial_boots(life));
+    else
+        life_expect_counter(life, life_boot(life));
+}
+
+/* So may a confirmation, but the counter must never pass the image that runs. */
+static void either_stays(struct life *life, bool late)
+{
+    (void)late;
+    for (unsigned i = 0; i <= trial_boots(life); i++)
+        if (life_boot(life) == 1)
+            life_expect_counter(life, 1);
+}
+
+static void spare_runs(struct life *life, bool late)
+{
+    (void)late;
+    life_expect_boot(life, 2);
+    life_expect_boot(life, 2);
+    life_expect_counter(life, has_trials(life) ? 1 : 2);
+}
+
+const struct scenario scenarios[] = {
+    {"first-boot", false, nothing, reset, first_stays},
+    {"download", false, run_first, download, trial_may_happen},
+    {"install", false, ask_for_trial, reset, trial_happens},
+    {"next-trial-boot", true, start_trial, reset, trial_goes_on},
+    {"confirm", true, start_trial, confirm, either_stays},
+    {"after-confirm", true, confirm_trial, reset, second_stays},
+    {"revert", true, use_up_trial, reset, first_stays},
+    {"permanent", true, ask_for_good, reset, second_stays},
+    {"refuse", false, ask_for_damaged, reset, first_stays},
+    {"fall-back", false, decay_with_a_spare, reset, spare_runs},
+    {0},
+};
+
+void scenario_carry_on(struct life *life)
+{
+    life_try(life, sim_confirm, NULL);
+    update(life, 3, ASK_TRIAL, false);
+    life_expect_boot(life, 3);
+    life_try(life, sim_confirm, NULL);
+    life_expect_boot(life, 3);
+    life_expect_counter(life, 3);
+}

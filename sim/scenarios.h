@@ -1,0 +1,28 @@
+/* The moments of a device's life in which power is cut, and what must hold afterwards. */
+#ifndef SIM_SCENARIOS_H
+#define SIM_SCENARIOS_H
+
+#include "sim/life.h"
+
+struct scenario {
+    const char *name;
+    bool needs_trial; /* does not apply to overwriting */
+
+    /* Leads from a device that has just been programmed with version 1 up to the moment. */
+    void (*lead_up)(struct life *life);
+
+    /* Does what is cut. True if it was. */
+    bool (*act)(struct life *life);
+
+    /* Boots on. `late` says that a cut fell in the very last operation before a jump, which no
+     * device can tell from a cut just after it: a trial boot may have been counted. */
+    void (*judge)(struct life *life, bool late);
+};
+
+/* Ends with a NULL name. */
+extern const struct scenario scenarios[];
+
+/* Whatever happened, the device must take version 3, and keep it. */
+void scenario_carry_on(struct life *life);
+
+#endif

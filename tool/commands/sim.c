@@ -1,0 +1,184 @@
+/* `sim`: one action on a simulated device that is kept in a file. */
+#include <stdio.h>
+#include <string.h>
+
+#include "app/view.h"
+#include "base/try.h"
+#include "board/trust.h"
+#include "firmware/firmware.h"
+#include "images/refusal.h"
+#include "images/text.h"
+#include "images/view.h"
+#include "io/file.h"
+#include "simulation/device.h"
+#include "storage/trailer.h"
+
+enum { EXIT_POWER_FAILED = 3 };
+
+struct staging_order {
+    struct sim_download image;
+    bool permanent;
+};
+
+/* Like an application written for MCUboot, this requests whatever has arrived, so that it is the
+ * bootloader that refuses a malformed image. */
+static kb_status stage_and_request(struct sim_device *device, const void *argument)
+{
+    const struct staging_order *order = argument;
+    const struct kb_layout *layout = &device->config.layout;
+    const struct kb_area *slot;
+    struct kb_staging staging;
+
+    KB_TRY(kb_stage_begin(&staging, layout, order->image.index));
+    KB_TRY(kb_stage_write(&staging, order->image.bytes, order->image.size));
+    kb_status form = kb_stage_finish(&staging);
+    if (form != KB_OK)
+        warn_user("the bootloader will refuse this image: %s", kb_status_text(form));
+    KB_TRY(kb_app_slot(layout, order->image.index, false, &slot));
+    KB_TRY(kb_trailer_set(layout, slot, KB_MAGIC));
+    return order->permanent ? kb_trailer_set(layout, slot, KB_IMAGE_OK) : KB_OK;
+}
+
+static struct staging_order order_from(const struct arguments *arguments, const struct board *board,
+                                       bool staged)
+{
+    if (arguments->operand_count != 2)
+        fail("%s: name the signed image after it", arguments->operands[0]);
+    unsigned index = board_image_index(board, option_text(arguments, "image"));
+    const struct kb_slots *slots = &board->slots[index];
+    struct firmware file = firmware_load(arguments->operands[1]);
+    struct kb_image image;
+
+    /* Padding to the slot's size is for a probe; a download ends with the image. */
+    if (staged && file.content.size > slots->limit && view_open(&image, file.content) == KB_OK)
+        file.content.size = image.size;
+    uint32_t room = staged ? slots->limit : slots->slot[KB_PRIMARY].size;
+    if (file.content.size > room)
+        fail("%s: the image is %s bytes; the slot of %s takes %s", file.path,
+             grouped(file.content.size), board->path, grouped(room));
+    return (struct staging_order){{index, file.content.data, file.content.size},
+                                  option_is_set(arguments, "permanent")};
+}
+
+static void print_refusal(struct kb_boot *boot, const struct kb_event *event)
+{
+    static const char *const roles[] = {"running", "staged", "previous"};
+    (void)boot;
+
+    if (event->done && event->status != KB_OK && event->status != KB_NO_IMAGE)
+        printf("image %u: %s image refused: %s\n", event->index, roles[event->purpose],
+               kb_status_text(event->status));
+}
+
+/* As it is typed: without the build number, if that is 0. */
+static const char *short_version(const struct kb_version *version)
+{
+    const char *text = version_text(version);
+    return version->build ? text : text_of("%.*s", (int)strcspn(text, "+"), text);
+}
+
+static void print_boot(struct sim_device *device)
+{
+    const struct kb_layout *layout = &device->config.layout;
+    struct sim_wear wear = sim_take_wear(device);
+
+    for (unsigned i = 0; i < layout->image_count; i++) {
+        struct kb_report report;
+        if (kb_read_report(layout, i, &report) == KB_OK && report.outcome != KB_NO_UPDATE)
+            printf("image %u: last update: %s, %s%s%s\n", i, short_version(&report.version),
+                   kb_outcome_text(report.outcome), report.reason ? ": " : "",
+                   report.reason ? kb_status_text(report.reason) : "");
+        if (device->config.counter)
+            printf("image %u: security counter %u\n", i, sim_counter(device, i));
+    }
+    printf("flash: %u operations; %u erases, at most %u of one sector; %s bytes programmed\n",
+           device->power.operations, wear.erases, wear.most_of_one_sector,
+           grouped(wear.programmed));
+    printf("booted %s\n", short_version(&device->images[0].header.version));
+}
+
+static struct sim_result act(struct sim_device *device, const struct arguments *arguments,
+                             const struct board *board)
+{
+    const char *action = arguments->operands[0];
+    bool staged = strcmp(action, "stage") == 0;
+
+    if (staged || strcmp(action, "program") == 0) {
+        struct staging_order order = order_from(arguments, board, staged);
+        return staged ? sim_run(device, stage_and_request, &order)
+                      : sim_run(device, sim_program, &order.image);
+    }
+    bool boots = strcmp(action, "boot") == 0;
+    if (!boots && strcmp(action, "confirm") != 0)
+        fail("there is no action \"%s\"; choose program, stage, confirm or boot", action);
+    if (arguments->operand_count != 1)
+        fail("%s: it takes no image", action);
+    if (boots)
+        sim_trust(device, board_trust(board, arguments).trust);
+    return sim_run(device, boots ? sim_boot : sim_confirm, NULL);
+}
+
+static enum tear tear_from(const struct arguments *arguments)
+{
+    for (enum tear tear = 0; tear < TEAR_KINDS; tear++)
+        if (option_equals(arguments, "tear", tear_names[tear]))
+            return tear;
+    return TEAR_PARTIAL;
+}
+
+static int run(const struct arguments *arguments)
+{
+    const char *path = option_text(arguments, "flash");
+    const char *action = arguments->operands[0];
+    const struct board *board = simulated_board(option_text(arguments, "board"));
+    struct sim_device *device = simulated_device(board);
+
+    device_file_load(device, path);
+    device->config.observe = print_refusal;
+    device->power.cut_at = option_number(arguments, "cut", 1, UINT32_MAX, 0);
+    device->power.tear = tear_from(arguments);
+    device->power.seed = option_number(arguments, "seed", 0, UINT32_MAX, 1);
+
+    struct sim_result result = act(device, arguments, board);
+    if (result.end == SIM_BREACH)
+        fail("%s: the flash was misused, so nothing was saved: %s", path, device->power.breach);
+    device_file_save(device, path);
+    if (result.end == SIM_CUT) {
+        printf("power failed inside flash operation %u\n", device->power.operations);
+        return EXIT_POWER_FAILED;
+    }
+    if (strcmp(action, "boot") != 0)
+        return result.status == KB_OK ? EXIT_DONE : refuse(action, refusal_text(result.status));
+    if (result.status != KB_OK) {
+        printf("nothing boots: %s\n", refusal_text(result.status));
+        return EXIT_REFUSED;
+    }
+    print_boot(device);
+    return EXIT_DONE;
+}
+
+static const struct option_spec options[] = {
+    {"flash", "f", "FILE", "the device; a new file is a blank one", OPTION_REQUIRED},
+    {"key", "k", "FILE", "a key that the bootloader trusts", OPTION_REPEATED},
+    OPTION_PASSPHRASE_FILE,
+    {"board", "b", "FILE", "its layout; else a swap between two slots of 320 KiB", OPTION_OPTIONAL},
+    {"image", NULL, "NAME", "which of the board's images; else the first", OPTION_OPTIONAL},
+    {"permanent", NULL, NULL, "stage with no trial", OPTION_OPTIONAL},
+    {"cut", NULL, "N", "cut the power inside flash operation N, from 1", OPTION_OPTIONAL},
+    {"tear", NULL, "unseen|partial|weak|faulting|complete", "what the cut leaves; else partial",
+     OPTION_OPTIONAL},
+    {"seed", NULL, "N", "for torn and weak bits; 1 if not given", OPTION_OPTIONAL},
+    {0},
+};
+
+const struct command command_sim = {
+    .name = "sim",
+    .summary = "Program, update and boot a simulated device",
+    .operands = "ACTION [IMAGE]",
+    .example = "--flash device.bin --key key.pem stage app.signed.bin",
+    .details = "ACTION is `program IMAGE` (into the primary slot), `stage IMAGE` (and request a "
+               "trial),\n`confirm` or `boot`. The exit status is 1 if nothing boots or the device "
+               "refuses, and 3\nif the power failed.",
+    .options = options,
+    .run = run,
+};

@@ -1,0 +1,97 @@
+#include "simulation/device.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "io/file.h"
+#include "schemes/hashes.h"
+
+static const char default_board[] = "[flash]\n"
+                                    "address = 0\n"
+                                    "sectors = 162 x 4K\n"
+                                    "write-size = 8\n"
+                                    "[update]\n"
+                                    "strategy = swap\n"
+                                    "state = 8K at 0xa0000\n"
+                                    "counter = state\n"
+                                    "[image]\n"
+                                    "primary = 320K at 0\n"
+                                    "secondary = 320K at 0x50000\n";
+
+/* The file is the device's memory, then this line, then a digest of the layout. */
+static const char format_line[] = "\nkeelboot simulated device, format 1\n";
+
+struct board *simulated_board(const char *path)
+{
+    if (path)
+        return board_load(path);
+    struct board *board = board_parse("the default board", bytes_of_text(default_board));
+    board->key_defaults.digests = UINT32_MAX; /* a key counts with every hash that it can use */
+    return board;
+}
+
+static struct sim_device *opened;
+
+static void close_device(void)
+{
+    sim_close(opened);
+}
+
+struct sim_device *simulated_device(const struct board *board)
+{
+    opened = sim_open(&board->config);
+    atexit(close_device);
+    for (struct sim_flash *model = opened->flashes; model->original; model++)
+        model->mapped = board_flash_of(&(struct kb_area){.flash = model->original})->mapped;
+    return opened;
+}
+
+static void describe_area(struct buffer *text, const struct kb_area *area)
+{
+    if (area->size)
+        buffer_printf(text, "%x+%x/%x/%x ", area->address, area->size, area->flash->write_size,
+                      area->flash->erased);
+}
+
+static struct bytes footer_of(const struct sim_device *device)
+{
+    const struct kb_layout *layout = &device->config.layout;
+    struct buffer text = {0};
+    struct buffer footer = {0};
+
+    describe_area(&text, &layout->state);
+    for (size_t i = 0; i < layout->image_count; i++) {
+        describe_area(&text, &layout->images[i].slot[KB_PRIMARY]);
+        describe_area(&text, &layout->images[i].slot[KB_SECONDARY]);
+        describe_area(&text, &layout->images[i].otp);
+    }
+    buffer_append(&footer, bytes_of_text(format_line));
+    buffer_append(&footer, hash_bytes(&hash_sha256, buffer_bytes(&text)));
+    return buffer_bytes(&footer);
+}
+
+void device_file_load(struct sim_device *device, const char *path)
+{
+    if (access(path, F_OK) != 0)
+        return;
+    struct bytes footer = footer_of(device);
+    struct bytes file = file_read(path, UINT32_MAX);
+    if (!file.size) /* as from mktemp */
+        return;
+    if (file.size < footer.size ||
+        !bytes_start_with(bytes_from(file, file.size - footer.size), bytes_of_text(format_line)))
+        fail("%s: this is not a simulated device; give --flash a new file", path);
+    if (file.size != device->memory_size + footer.size ||
+        !bytes_equal(bytes_from(file, device->memory_size), footer))
+        fail("%s: this device has another layout; give the --board that it was made with", path);
+    memcpy(device->memory, file.data, device->memory_size);
+}
+
+void device_file_save(const struct sim_device *device, const char *path)
+{
+    struct buffer file = {0};
+    buffer_append(&file, (struct bytes){device->memory, device->memory_size});
+    buffer_append(&file, footer_of(device));
+    file_write(path, buffer_bytes(&file));
+}

@@ -1,0 +1,158 @@
+#include "simulation/specimens.h"
+
+#include <string.h>
+
+#include "base/bytes.h"
+#include "base/seeded.h"
+#include "crypto/ed25519/ed25519.h"
+#include "images/view.h"
+#include "signing/tlvs.h"
+#include "storage/area.h"
+
+enum {
+    HEADER_SIZE = 32,
+    UNPROTECTED_SIZE = 4 + 36 + 36 + 68, /* digest, key hash, signature */
+    SMALLEST = 384,
+    USUAL_MAX = 20 << 10,
+    ANSWERS_MAX = 64,
+};
+
+struct specimen {
+    const struct board *board;
+    const struct key *key;
+    unsigned version, index, slot;
+    uint32_t size;
+    uint64_t seed;
+};
+
+/* The real verifier, asked once about each message and signature: it would take most of the time.
+ */
+static kb_verdict remembering_verifier(const struct kb_claim *claim)
+{
+    static struct {
+        uint8_t message[32], signature[64];
+    } accepted[ANSWERS_MAX];
+    static size_t count;
+
+    if (claim->message_size != 32 || claim->signature_size != 64)
+        return kb_ed25519_fast(claim);
+    for (size_t i = 0; i < count; i++)
+        if (memcmp(accepted[i].message, claim->message, 32) == 0 &&
+            memcmp(accepted[i].signature, claim->signature, 64) == 0)
+            return kb_same(accepted[i].signature, claim->signature, 64);
+
+    kb_verdict verdict = kb_ed25519_fast(claim);
+    if (verdict == KB_ACCEPT && count < ANSWERS_MAX) {
+        memcpy(accepted[count].message, claim->message, 32);
+        memcpy(accepted[count++].signature, claim->signature, 64);
+    }
+    return verdict;
+}
+
+static struct bytes protected_tlvs(const struct specimen *specimen)
+{
+    const struct kb_config *config = &specimen->board->config;
+    const struct kb_product *product = config->products ? &config->products[specimen->index] : NULL;
+    struct buffer records = {0};
+
+    tlv_append(&records, KB_TLV_COUNTER,
+               (struct bytes){(const uint8_t[4]){(uint8_t)specimen->version}, 4});
+    for (uint8_t other = 0; other < config->layout.image_count; other++) {
+        const uint8_t needs[12] = {other, [4] = (uint8_t)specimen->version};
+        if (other != specimen->index)
+            tlv_append(&records, KB_TLV_DEPENDENCY, (struct bytes){needs, sizeof needs});
+    }
+    if (product && product->vendor_uuid)
+        tlv_append(&records, KB_TLV_VENDOR_UUID, (struct bytes){product->vendor_uuid, 16});
+    if (product && product->class_uuid)
+        tlv_append(&records, KB_TLV_CLASS_UUID, (struct bytes){product->class_uuid, 16});
+    return tlv_area(KB_PROTECTED_MAGIC, &records);
+}
+
+/* Where equal sectors are skipped, every other piece is the same in all versions. */
+static void fill_payload(const struct specimen *specimen, uint8_t *image, uint32_t end)
+{
+    uint32_t grain = specimen->board->slots[specimen->index].grain;
+
+    for (uint32_t at = HEADER_SIZE; at < end; at++) {
+        bool shared = grain && at / grain % 2;
+        uint64_t seed = specimen->seed + ((uint64_t)at << 8 | specimen->index << 4 |
+                                          (shared ? 0 : specimen->version));
+        image[at] = (uint8_t)seeded_next(&seed);
+    }
+}
+
+static struct bytes make_image(const struct specimen *specimen)
+{
+    const struct key *key = specimen->key;
+    bool loaded = specimen->board->config.strategy == &kb_ram_load;
+    uint32_t home = board_home(specimen->board, specimen->index, specimen->slot);
+    struct bytes tlvs = protected_tlvs(specimen);
+    uint32_t payload_end = specimen->size - UNPROTECTED_SIZE - (uint32_t)tlvs.size;
+    const struct kb_header header = {
+        .magic = KB_IMAGE_MAGIC,
+        .load_address = home,
+        .header_size = HEADER_SIZE,
+        .protected_size = (uint16_t)tlvs.size,
+        .payload_size = payload_end - HEADER_SIZE,
+        .flags = loaded ? KB_FLAG_RAM_LOAD : KB_FLAG_ROM_FIXED,
+        .version.major = (uint8_t)specimen->version,
+    };
+    struct buffer image = {0};
+    struct buffer records = {0};
+
+    memcpy(buffer_fill(&image, 0, payload_end), &header, sizeof header);
+    fill_payload(specimen, image.data, payload_end);
+    kb_store_le32(image.data + HEADER_SIZE + 4, home + HEADER_SIZE + 9); /* a reset vector */
+    buffer_append(&image, tlvs);
+
+    struct bytes digest = hash_bytes(&hash_sha256, buffer_bytes(&image));
+    tlv_append(&records, KB_TLV_SHA256, digest);
+    tlv_append(&records, KB_TLV_KEY_HASH, hash_bytes(&hash_sha256, key->scheme->encode(key)));
+    tlv_append(&records, KB_TLV_ED25519, key->scheme->sign(key, digest));
+    buffer_append(&image, tlv_area(KB_UNPROTECTED_MAGIC, &records));
+    return buffer_bytes(&image);
+}
+
+static struct key throwaway_key(uint64_t seed)
+{
+    uint8_t wrapped_seed[2 + 32] = {0x04, 32}; /* an OCTET STRING */
+    seeded_fill(&seed, wrapped_seed + 2, 32);
+    return key_from_der("the torture key",
+                        key_wrap_private("1.3.101.112", (struct bytes){0},
+                                         (struct bytes){wrapped_seed, sizeof wrapped_seed}));
+}
+
+/* Into the third of the primary slot's largest sectors, and not a whole number of write units. */
+static uint32_t usual_size(const struct kb_slots *slots)
+{
+    struct kb_span last;
+    kb_area_sector(&slots->slot[KB_PRIMARY], slots->limit - 1, &last);
+    return kb_min(2 * (last.end - last.start), USUAL_MAX) + 701;
+}
+
+void specimens_make(struct life *life, const struct board *board, uint32_t size, uint64_t seed)
+{
+    struct key key = throwaway_key(seed);
+    struct kb_key *trusted = allocate(sizeof *trusted);
+
+    *trusted = view_trusted_key(&key, key.scheme->modes);
+    trusted->verify = remembering_verifier;
+    sim_trust(life->device, (struct kb_trust){.keys = trusted, .key_count = 1});
+
+    for (unsigned index = 0; index < board->image_count; index++) {
+        const struct kb_slots *slots = &board->slots[index];
+        uint32_t largest = kb_min(size ? size : usual_size(slots), slots->limit);
+        uint32_t smaller = largest * 3 / 5 < SMALLEST ? largest : largest * 3 / 5;
+
+        /* The seed decides whether the first update grows or shrinks. */
+        for (unsigned n = 0; n < 2 * LIFE_VERSIONS; n++) {
+            struct specimen specimen = {board, &key, n / 2 + 1, index, n % 2, largest, seed};
+            if ((specimen.version + index + seed) % 2)
+                specimen.size = smaller;
+            struct bytes image = make_image(&specimen);
+            life->images[n / 2][index][n % 2] =
+                (struct sim_download){index, image.data, image.size};
+        }
+    }
+}
