@@ -129,9 +129,9 @@ static void expect_case(struct ecdsa_case given, bool valid)
 TEST(r_and_s_at_the_ends_of_their_range)
 {
     struct point sum = multiple(drawn());
-    const BIGNUM *ends[] = {integer(1), offset(curve.n, -1)};
+    const BIGNUM *ends[2] = {integer(1), offset(curve.n, -1)};
 
-    for (size_t i = 0; i < KB_COUNT(ends); i++) {
+    for (size_t i = 0; i < 2; i++) {
         struct point near = point_near(ends[i], i ? -1 : 1);
         expect_case(with_sum(sum, drawn(), sum.x, ends[i]), true);
         expect_case(with_sum(near, drawn(), near.x, drawn()), true);
@@ -139,8 +139,8 @@ TEST(r_and_s_at_the_ends_of_their_range)
     }
     expect_case(with_sum(sum, drawn(), sum.x, offset(curve.n, 1)), false);
 
-    const BIGNUM *zeros[] = {integer(0), curve.n};
-    for (size_t i = 0; i < KB_COUNT(zeros); i++) {
+    const BIGNUM *zeros[2] = {integer(0), curve.n};
+    for (size_t i = 0; i < 2; i++) {
         expect_case(assemble(sum, drawn(), zeros[i], drawn()), false);
         expect_case(assemble(sum, drawn(), drawn(), zeros[i]), false);
         expect_case(assemble(point_near(integer(0), 1), zeros[i], zeros[i], zeros[i]), false);
@@ -157,18 +157,18 @@ TEST(x_is_reduced_modulo_n_and_nothing_else)
 
     /* r + n is x only after it has wrapped around p, or around the width. */
     struct point low = point_near(integer(1), 1);
-    const BIGNUM *wraps[] = {curve.p, shifted(integer(1), 8 * curve.width)};
-    for (size_t i = 0; i < KB_COUNT(wraps); i++)
+    const BIGNUM *wraps[2] = {curve.p, shifted(integer(1), 8 * curve.width)};
+    for (size_t i = 0; i < 2; i++)
         expect_case(with_sum(low, drawn(), plus(low.x, wraps[i]), drawn()), false);
 }
 
 TEST(digests_of_zero_beyond_n_and_beyond_the_width)
 {
     struct point sum = multiple(drawn());
-    const BIGNUM *digests[] = {integer(0), curve.n,
-                               offset(shifted(integer(1), 8 * curve.width), -1)};
+    const BIGNUM *digests[3] = {integer(0), curve.n,
+                                offset(shifted(integer(1), 8 * curve.width), -1)};
 
-    for (size_t i = 0; i < KB_COUNT(digests); i++) {
+    for (size_t i = 0; i < 3; i++) {
         struct ecdsa_case given = with_sum(sum, digests[i], sum.x, drawn());
         expect(&given, true);
         given.digest_size = KB_DIGEST_MAX;
@@ -197,10 +197,11 @@ TEST(keys_must_be_canonical_and_on_the_curve)
 
 TEST(extreme_scalars_and_keys)
 {
-    const BIGNUM *scalars[] = {integer(1), integer(2), offset(curve.n, -1), offset(curve.n, -2),
-                               shifted(integer(1), 8 * curve.width - 1)};
-    for (size_t i = 0; i < KB_COUNT(scalars); i++) {
-        const BIGNUM *other = scalars[(i + 1) % KB_COUNT(scalars)];
+    enum { COUNT = 5 };
+    const BIGNUM *scalars[COUNT] = {integer(1), integer(2), offset(curve.n, -1),
+                                    offset(curve.n, -2), shifted(integer(1), 8 * curve.width - 1)};
+    for (size_t i = 0; i < COUNT; i++) {
+        const BIGNUM *other = scalars[(i + 1) % COUNT];
         expect_case(with_scalars(multiple(drawn()), scalars[i], other), true);
         expect_case(with_scalars(multiple(integer(1)), scalars[i], scalars[i]), true);
         expect_case(with_scalars(multiple(negated(integer(1))), scalars[i], other), true);

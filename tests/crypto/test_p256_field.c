@@ -5,7 +5,7 @@
 #include "support/cores.h"
 #include "support/test.h"
 
-enum { SIZE = sizeof(kb_p256_element), ROUNDS = 400 };
+enum { SIZE = sizeof(kb_p256_element), ROUNDS = 400, LANDMARKS = 6 * KB_P256_LIMBS };
 enum operation { MUL, SQR, ADD, SUB, HALF, OPERATIONS };
 
 static const char *const names[OPERATIONS] = {"kb_p256_mul", "kb_p256_sqr", "kb_p256_add",
@@ -31,6 +31,19 @@ static void draw(kb_p256_element element, uint64_t *seed)
         if (kind == 1)
             kb_limbs_sub(element, p, element, KB_P256_LIMBS);
     } while (!kb_limbs_below(element, p, KB_P256_LIMBS));
+}
+
+/* Number `index` of those within 1 of 2^(32 k) or of its negative. */
+static void landmark(kb_p256_element element, size_t index)
+{
+    static const kb_p256_element zero = {0}, unit = {1};
+
+    memset(element, 0, SIZE);
+    element[index % KB_P256_LIMBS] = 1;
+    if (index / KB_P256_LIMBS % 2)
+        kb_p256_sub(element, zero, element);
+    if (index >= LANDMARKS / 3)
+        (index < 2 * LANDMARKS / 3 ? kb_p256_add : kb_p256_sub)(element, element, unit);
 }
 
 /* Changes an operand so that the result is `wanted`, if it can. */
@@ -72,6 +85,8 @@ static int make_examples(void **fixture __attribute__((unused)))
             draw(example->a, &seed);
             draw(example->b, &seed);
             draw(wanted, &seed);
+            if (i < 4 * (size_t)LANDMARKS)
+                landmark(wanted, i / 4);
             if (i % 2)
                 aim(operation, example, wanted);
             compute(operation, example);
