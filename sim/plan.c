@@ -106,11 +106,13 @@ static const char *state_user(const struct kb_config *config)
     for (kb_rule *const *rule = config->rules; rule && *rule; rule++)
         if (*rule == kb_rule_version)
             return "refusing older versions keeps the newest";
-    if (config->strategy != &kb_overwrite && config->trial_boots > 1)
+    if (config->strategy == &kb_overwrite)
+        return NULL;
+    if (config->counter) /* a torn confirmation could raise it, and then read as none */
+        return "before a counter rises, the confirmation is stored";
+    if (config->trial_boots > 1)
         return "several trial boots are counted";
-    if (config->strategy != &kb_overwrite && config->layout.image_count > 1)
-        return "several images are kept in step";
-    return NULL;
+    return config->layout.image_count > 1 ? "several images are kept in step" : NULL;
 }
 
 static bool check_state(const struct kb_config *config, struct plan_fault *fault)

@@ -21,14 +21,17 @@ kb_status kb_app_slot(const struct kb_layout *layout, unsigned index, bool runni
 /* Gives a bit for each image that still waits for its confirmation. */
 static kb_status find_unconfirmed(const struct kb_layout *layout, unsigned *unconfirmed)
 {
-    unsigned on_trial = layout->mode == KB_MODE_OVERWRITE ? 0 : ~0U;
+    unsigned on_trial = 0;
+    struct kb_note note;
 
     if (layout->state.size) {
         struct kb_state state;
         kb_state_load(&state, layout);
         if (state.now.phase > KB_TRIAL)
             return KB_UNFINISHED;
-        on_trial = state.now.phase == KB_TRIAL ? state.now.changed : 0;
+        on_trial = kb_images_on_trial(&state.now);
+    } else if (kb_shared_get(layout, KB_SHARED_NOTE, &note, sizeof note)) {
+        on_trial = note.on_trial; /* without a state area, only a lone image has trials */
     }
     *unconfirmed = 0;
     for (unsigned index = 0; index < layout->image_count; index++) {

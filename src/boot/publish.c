@@ -37,7 +37,8 @@ static void put_image(struct kb_boot *boot, unsigned index)
     const struct kb_layout *layout = &boot->config->layout;
     const struct kb_counter *counter = boot->config->counter;
     const struct kb_record *record = kb_record_of(boot, index);
-    const struct kb_note note = {record->report, record->slot};
+    const struct kb_note note = {record->report, record->slot,
+                                 kb_images_on_trial(&boot->state.now) >> index & 1};
     uint32_t floor;
     bool has_room;
 

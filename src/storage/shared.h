@@ -18,7 +18,8 @@ enum kb_shared_type {
 
 struct kb_note {
     struct kb_report report;
-    uint32_t slot; /* that runs */
+    uint16_t slot; /* that runs */
+    uint16_t on_trial;
 };
 
 /* What every entry but the boot records takes, with the area's own prefix. */

@@ -58,6 +58,11 @@ static inline uint32_t kb_snapshot_size(const struct kb_layout *layout)
                       layout->image_count * sizeof(struct kb_record));
 }
 
+static inline unsigned kb_images_on_trial(const struct kb_snapshot *snapshot)
+{
+    return snapshot->phase == KB_TRIAL ? snapshot->changed : 0;
+}
+
 /* Gives all zeros if nothing is stored. Without a state area, the state lasts for one boot. */
 void kb_state_load(struct kb_state *state, const struct kb_layout *layout);
 

@@ -47,7 +47,6 @@ static void recall(struct kb_boot *boot, unsigned index)
     if (best == REQUESTED || best == TRIED) {
         boot->state.now.phase = KB_TRIAL;
         boot->state.now.changed |= (uint8_t)(1U << index);
-        boot->state.now.step = best == TRIED;
         record->report.version = versions[record->slot];
         kb_tell(boot, index, KB_ON_TRIAL, KB_OK);
     }
@@ -114,11 +113,8 @@ static void abandon(struct kb_boot *boot, unsigned index, const struct kb_versio
         kb_discard(boot, index, 0, 0);
 }
 
-/* Returns the images whose idle slot has had its trial. */
-static unsigned survey_idle_slots(struct kb_boot *boot, struct kb_candidates *candidates)
+static void survey_idle_slots(struct kb_boot *boot, struct kb_candidates *candidates)
 {
-    unsigned tried = 0;
-
     KB_EACH (index, kb_all_images(boot)) {
         struct kb_version version;
         enum standing standing = standing_of(boot, kb_idle_slot(boot, index), &version);
@@ -129,13 +125,11 @@ static unsigned survey_idle_slots(struct kb_boot *boot, struct kb_candidates *ca
             /* An earlier permanent update keeps the look of a request. */
             if (boot->running != KB_OK || kb_version_rank(&version) <= running)
                 candidates->requested &= ~(1U << index);
-        } else if (standing == TRIED) {
-            tried |= 1U << index;
-            if (boot->running == KB_OK && boot->state.now.phase == KB_IDLE)
-                abandon(boot, index, &version);
+        } else if (standing == TRIED && boot->running == KB_OK &&
+                   boot->state.now.phase == KB_IDLE) {
+            abandon(boot, index, &version);
         }
     }
-    return tried;
 }
 
 bool kb_direct_change(struct kb_boot *boot)
@@ -147,16 +141,11 @@ bool kb_direct_change(struct kb_boot *boot)
         return true;
     }
     kb_read_requests(boot, &candidates);
-    unsigned tried = survey_idle_slots(boot, &candidates);
+    survey_idle_slots(boot, &candidates);
     if (!kb_choose_candidates(boot, check_candidate, &candidates))
         return kb_must_look_again(boot, &candidates);
 
     switch_slots(boot, kb_needs_trial(&candidates) ? KB_TRIAL : KB_IDLE);
-    /* Without a state area a stand-in is found anew at each boot; its trailer can stay. */
-    if (tried == candidates.chosen) {
-        boot->state.now.step = 1;
-        kb_trial_review(boot);
-    }
     return true;
 }
 

@@ -5,6 +5,11 @@
 
 #include "storage/trailer.h"
 
+/* The step of a trial that is over. If it cannot be reverted, it runs on with no further writes,
+ * unless it needs a fresh trailer. Being a new value, it gets a snapshot, so that no confirmation
+ * comes to rest on a mark that may be torn. */
+enum { OVERTIME = 2 * UINT8_MAX + 1 };
+
 static enum kb_reading read_field(struct kb_boot *boot, unsigned index, enum kb_field field)
 {
     return kb_trailer_read(&boot->config->layout, kb_running_slot(boot, index), field);
@@ -30,11 +35,12 @@ bool kb_trial_review(struct kb_boot *boot)
             kb_tell(boot, index, KB_INSTALLED, KB_OK);
         return false;
     }
-    /* An image that cannot be reverted runs on with no further writes, unless it needs a fresh
-     * trailer to confirm in. */
-    bool over = now->step / 2 + 1 >= boot->config->trial_boots;
-    now->step += !over || torn;
-    return over;
+    if (now->step / 2 + 1 < boot->config->trial_boots) {
+        now->step++;
+        return false;
+    }
+    now->step = OVERTIME + torn;
+    return true;
 }
 
 bool kb_trial_can_revert(struct kb_boot *boot, kb_previous_check *check, kb_status reason)
