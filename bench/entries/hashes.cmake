@@ -1,4 +1,4 @@
-bench_hash(sha256 crypto/sha2/sha2.h kb_sha256_state fast small)
+bench_hash(sha256 crypto/sha2/sha2.h kb_sha256_state fast compact small)
 bench_hash(sha384 crypto/sha2/sha2.h kb_sha512_state fast small)
 bench_hash(sha512 crypto/sha2/sha2.h kb_sha512_state fast compact small)
 bench_hash(blake2s crypto/blake2s/blake2s.h kb_blake2s_state fast)

@@ -42,8 +42,10 @@ kb_verdict kb_rsa_pss(uint8_t *block, const uint8_t *digest, const struct kb_rsa
     unmask((void *)block, size - KB_SHA256_SIZE, seed, scheme->hash);
     block[0] &= 0x7f;
     salt[-1] ^= SEPARATOR;
-    for (const uint8_t *byte = block; byte < salt; byte++)
-        flaws |= *byte;
+    size_t zeros = (size_t)(salt - block);
+    for (; zeros % 4; zeros--)
+        flaws |= block[zeros - 1];
+    flaws |= !kb_limbs_are_zero((void *)block, zeros / 4);
 
     /* The zeros before the salt make room for the digest, and are the prefix. */
     memcpy(salt - KB_SHA256_SIZE, digest, KB_SHA256_SIZE);

@@ -97,6 +97,11 @@ static void start256(void *state)
     begin(state, KB_SHA256_BLOCK_SIZE, kb_sha256_blocks, sha256_start);
 }
 
+static void start256_compact(void *state)
+{
+    begin(state, KB_SHA256_BLOCK_SIZE, kb_sha256_blocks_compact, sha256_start);
+}
+
 static void start384(void *state)
 {
     begin(state, KB_SHA512_BLOCK_SIZE, kb_sha512_blocks, kb_sha384_start);
@@ -113,6 +118,7 @@ static void start512_compact(void *state)
 }
 
 const struct kb_hash kb_sha256_fast = {start256, update, finish, KB_SHA256_SIZE};
+const struct kb_hash kb_sha256_compact = {start256_compact, update, finish, KB_SHA256_SIZE};
 const struct kb_hash kb_sha384_fast = {start384, update, finish384, KB_SHA384_SIZE};
 const struct kb_hash kb_sha512_fast = {start512, update, finish, KB_SHA512_SIZE};
 const struct kb_hash kb_sha512_compact = {start512_compact, update, finish, KB_SHA512_SIZE};

@@ -13,7 +13,8 @@ extern const uint64_t kb_sha512_rounds[80], kb_sha384_start[8];
  */
 extern const uint32_t kb_sha2_high[8 + 80], kb_sha2_low[8 + 80];
 
-kb_sha2_compress kb_sha256_blocks, kb_sha512_blocks, kb_sha512_blocks_compact;
+kb_sha2_compress kb_sha256_blocks, kb_sha256_blocks_compact;
+kb_sha2_compress kb_sha512_blocks, kb_sha512_blocks_compact;
 
 void kb_sha2_small_update(void *state, const uint8_t *bytes, size_t size);
 void kb_sha2_small_finish(void *state, uint8_t *digest);

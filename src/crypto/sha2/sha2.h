@@ -43,7 +43,7 @@ _Static_assert(sizeof(struct kb_sha512_state) <= sizeof(struct kb_hash_state), "
 
 /* `fast` is unrolled, `compact` is rolled but quick, and `small` takes the least flash. The small
  * variants share their constants and all code but the rounds. */
-extern const struct kb_hash kb_sha256_fast, kb_sha256_small;
+extern const struct kb_hash kb_sha256_fast, kb_sha256_compact, kb_sha256_small;
 extern const struct kb_hash kb_sha384_fast, kb_sha384_small;
 extern const struct kb_hash kb_sha512_fast, kb_sha512_compact, kb_sha512_small;
 

@@ -11,10 +11,10 @@
     .equ UNROLL, 20     /* rows; a multiple of 5 */
     .equ ROW_SIZE, 26   /* bytes of code */
 
-    .equ STREAM_END, 0  /* the frame */
+    .equ LAST, 0        /* the frame; the last limb of the stream */
     .equ RESUME, 4      /* where the rows go when they are done */
     .equ SUM, 8         /* where the strip starts in the sum */
-    .equ SKIP, 12       /* rows to leave out of the first turn of the loop */
+    .equ SKIP, 12       /* one more than the rows left out of the loop's first turn */
     .equ SOURCE, 16     /* the next block; in the reduction, the modulus */
     .equ LIMIT, 20      /* of SOURCE; in the reduction, of SUM */
     .equ EXTRA, 24      /* the stream of a product, or -1/n */
@@ -24,15 +24,19 @@
     row r2, r3, r9, r4, r10, r5, r11, r6, r12, r7, lr, r8
 .endm
 
-/* Runs the rows from r0 and r1 to STREAM_END, leaving out r2 of them, and goes on at RESUME. */
+/* Runs the rows from r0 and r1 to the stream's end, with r2 = SKIP, and goes on at RESUME. */
 .macro run_rows
     sub r0, r0, r2, lsl #2
     sub r1, r1, r2, lsl #2
-    b rows
+    mov r3, #ROW_SIZE
+    mul r2, r2, r3
+    adr.w r3, .Lrows - ROW_SIZE + 1
+    add r3, r2
+    bx r3
 .endm
 
-/* Opens the frame: r2 = count, r4 = STREAM_END, r8 = SOURCE, r9 = LIMIT, r10 = EXTRA. A strip has
- * `rows_fewer` rows than the count. */
+/* Opens the frame: r2 = count, r4 = the stream's end, r8 = SOURCE, r9 = LIMIT, r10 = EXTRA. A strip
+ * has `rows_fewer` rows than the count. */
 .macro open_frame resume, rows_fewer
     adr.w r5, \resume
     adds r5, #1
@@ -41,6 +45,8 @@
     subs r7, r2
 9:  adds r7, #UNROLL
     bmi 9b
+    adds r7, #1
+    subs r4, #4
     push {r4-r10}
 .endm
 
@@ -74,26 +80,26 @@
     push {r4-r11, lr}
 .endm
 
+/* r0 and r1 point one limb early, so that the last row's loads can move them on. */
 local_function rows
-    mov r3, #ROW_SIZE
-    mul r2, r2, r3
-    add pc, r2
-    nop                             /* the program counter reads two halfwords ahead */
-1:  .set at, 0
-    .rept UNROLL
+.Lrows:
+    .set at, 4
+    .rept UNROLL - 1
         ldr.n r2, [r0, #at]
         ldr.n r3, [r1, #at]
         block_row
         str.n r2, [r0, #at]
         .set at, at + 4
     .endr
-    ldr r2, [sp, #STREAM_END]
-    ldr r3, [sp, #RESUME]
-    add r0, #4 * UNROLL
-    add r1, #4 * UNROLL
-    teq r1, r2
-    bne 1b
-    bx r3
+    ldr r2, [r0, #at]!
+    ldr r3, [r1, #at]!
+    block_row
+    ldr r3, [sp, #LAST]
+    str r2, [r0]
+    teq r1, r3
+    bne .Lrows
+    add r0, #4
+    ldr pc, [sp, #RESUME]
 end_function rows
 
 entry_point kb_rsa_multiply
@@ -149,7 +155,7 @@ entry_point kb_rsa_square
     sbc r9, r9, r9
     bic r9, r4, r9
     ldr r2, [r0]
-    ldr r3, [sp, #STREAM_END]
+    ldr r3, [sp, #LAST]
     umaal r2, r9, r4, r4
     str r2, [r0]
     diagonal_row 4, r4, r10, r5, r9, r4
@@ -158,9 +164,9 @@ entry_point kb_rsa_square
     diagonal_row 16, r7, lr, r8, r9, r4, r10, r5, r11, r6, r12, r7
     adcs r8, r8
     add r0, #20
-    sub r3, r1, r3
+    sub r3, r3, r1
     tst r3, r3
-    bpl 4f
+    bmi 4f
     str r0, [sp, #SUM]
     str r1, [sp, #SOURCE]
     ldr r2, [sp, #SKIP]
@@ -170,10 +176,11 @@ entry_point kb_rsa_square
     ldr r2, [sp, #SKIP]
     ldr r1, [sp, #SOURCE]
     add r0, #20
-    sub r3, r2, #UNROLL - 5         /* the next strip is five rows shorter */
+    sub r3, r2, #UNROLL - 4         /* the next strip is five rows shorter */
     tst r3, r3
-    it mi
+    ite mi
     addmi r3, r2, #5
+    addpl r3, #1
     str r3, [sp, #SKIP]
     b 1b
 4:  store_window

@@ -11,6 +11,7 @@
  * A load that follows a load takes one cycle instead of two, so loads come in groups, and each
  * even round also adds the next round's constant to g, which is the next round's h. */
 #include "base/kernel.inc"
+#include "crypto/sha2/armv7m/sha256.inc"
 
     .set CHAIN, 64 /* the frame starts with a ring of 16 words of the schedule */
     .set NEXT, 68
@@ -18,29 +19,6 @@
 
 oldest .req r12
 cursor .req lr
-
-/* h += Sigma1(e) + Ch(e, f, g) */
-.macro begin_round e, f, g, h, t
-    eor \t, \e, \e, ror #5
-    eor \t, \t, \e, ror #19
-    add \h, \h, \t, ror #6
-    eor \t, \f, \g
-    and \t, \e
-    eor \t, \g
-    add \h, \t
-.endm
-
-/* d += h, then h += Sigma0(a) + Maj(a, b, c). Leaves a ^ b in t. */
-.macro end_round a, b, d, h, t, bc
-    add \d, \h
-    eor \t, \a, \a, ror #11
-    eor \t, \t, \a, ror #20
-    add \h, \h, \t, ror #2
-    eor \t, \a, \b
-    ands \bc, \t
-    eor \bc, \b
-    add \h, \bc
-.endm
 
 /* Rounds i and i + 1, for i below 16. */
 .macro message_rounds i, a, b, c, d, e, f, g, h
@@ -60,12 +38,6 @@ cursor .req lr
     end_round \a, \b, \d, \h, r0, r1
     begin_round \d, \e, \f, \g, r1
     end_round \h, \a, \c, \g, r1, r0
-.endm
-
-.macro small_sigma t, x, first, second, shift
-    lsrs \t, \x, #\shift
-    eor \t, \t, \x, ror #\first
-    eor \t, \t, \x, ror #\second
 .endm
 
 /* w = sigma1(w[i - 2]) + w[i - 16], which frees `oldest`. */

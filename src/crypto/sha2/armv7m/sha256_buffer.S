@@ -6,12 +6,7 @@
  * r0-r2   scratch                    lr  the block, which the chain follows
  * r12     the round constants */
 #include "base/kernel.inc"
-
-.macro small_sigma t, x, first, second, shift
-    lsrs \t, \x, #\shift
-    eor \t, \t, \x, ror #\first
-    eor \t, \t, \x, ror #\second
-.endm
+#include "crypto/sha2/armv7m/sha256.inc"
 
 function kb_sha256_buffer
     push {r4-r11, lr}
