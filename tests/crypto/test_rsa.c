@@ -93,7 +93,7 @@ static void run_vectors(const char *file, bool pss)
             .padding = pss ? kb_rsa_pss : kb_rsa_pkcs1,
             .count = key.size / 4,
             .exponent = (uint32_t)strtoul(vectors_text(&rows, "exponent"), NULL, 16),
-            .hash = &kb_sha256_fast,
+            .hash = kb_sha256_short_fast,
             .salt_size = pss ? strtoul(vectors_text(&rows, "salt_len"), NULL, 10) : 0,
         };
         memcpy(sample.key, key.bytes, sample.key_size = key.size);
@@ -157,7 +157,7 @@ TEST(every_bit_of_the_padding_counts)
     seeded_fill(&seed, salt, sizeof salt);
     for (const struct flavour *flavour = flavours; flavour < flavours_end; flavour++) {
         const struct kb_rsa_scheme scheme = {
-            .count = flavour->size / 4, .hash = &kb_sha256_fast, .salt_size = sizeof salt};
+            .count = flavour->size / 4, .hash = kb_sha256_short_fast, .salt_size = sizeof salt};
         kb_rsa_padding *padding = flavour->pss ? kb_rsa_pss : kb_rsa_pkcs1;
         for (size_t bit = 0; bit <= 8 * flavour->size; bit++) {
             _Alignas(4) uint8_t block[2 * LONGEST];

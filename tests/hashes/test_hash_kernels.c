@@ -47,6 +47,7 @@ static void sha512_buffer(void *state, const uint8_t *blocks, size_t count)
 
 static const struct kernel kernels[] = {
     {"kb_sha256_blocks", kb_sha256_blocks, NULL, 0},
+    {"kb_sha256_blocks_compact", kb_sha256_blocks_compact, NULL, 0},
     {"kb_sha512_blocks", kb_sha512_blocks, NULL, 0},
     {"kb_sha512_blocks_compact", kb_sha512_blocks_compact, NULL, 0},
     {"kb_sha256_buffer", sha256_buffer, NULL, 0},

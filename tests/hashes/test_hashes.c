@@ -11,6 +11,7 @@ static const struct variant {
     const char *program, *openssl_name, *vectors;
 } variants[] = {
     {&kb_sha256_fast, "sha256-fast", "SHA256", "standards/sha256.tsv"},
+    {&kb_sha256_compact, "sha256-compact", "SHA256", "standards/sha256.tsv"},
     {&kb_sha256_small, "sha256-small", "SHA256", "standards/sha256.tsv"},
     {&kb_sha384_fast, "sha384-fast", "SHA384", "standards/sha384.tsv"},
     {&kb_sha384_small, "sha384-small", "SHA384", "standards/sha384.tsv"},

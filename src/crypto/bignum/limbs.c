@@ -13,15 +13,19 @@ bool kb_limbs_below(const uint32_t *a, const uint32_t *b, size_t count)
 bool kb_limbs_are_zero(const uint32_t *a, size_t count)
 {
     uint32_t bits = 0;
-    while (count--)
-        bits |= a[count];
+    do
+        bits |= *a++;
+    while (--count);
     return bits == 0;
 }
 
 void kb_limbs_load_be(uint32_t *limbs, const uint8_t *bytes, size_t count)
 {
-    for (; count--; bytes += 4)
-        limbs[count] = kb_load_be32(bytes);
+    uint32_t *limb = limbs + count;
+    do {
+        *--limb = kb_load_be32(bytes);
+        bytes += 4;
+    } while (limb != limbs);
 }
 
 /* Newton's method: an odd number is its own inverse modulo 8, and each step doubles the bits. */

@@ -4,6 +4,7 @@
 
 #include "crypto/bignum/bignum.h"
 #include "crypto/rsa/rsa.h"
+#include "crypto/sha2/sha2.h"
 
 #define KB_RSA_TAG KB_PREPARED_TAG('R', 1)
 
@@ -35,10 +36,10 @@ kb_rsa_padding kb_rsa_pss, kb_rsa_pkcs1;
 struct kb_rsa_scheme {
     kb_rsa_opener *open;
     kb_rsa_padding *padding;
-    size_t count;               /* of limbs: 64 or 96 */
-    uint32_t exponent;          /* odd, and at least 3 */
-    const struct kb_hash *hash; /* PSS only: a SHA-256 */
-    size_t salt_size;           /* PSS only */
+    size_t count;          /* of limbs: 64 or 96 */
+    uint32_t exponent;     /* odd, and at least 3 */
+    kb_sha256_short *hash; /* PSS only */
+    size_t salt_size;      /* PSS only */
 };
 
 kb_verdict kb_rsa_verify(const struct kb_claim *claim, const struct kb_rsa_scheme *scheme,

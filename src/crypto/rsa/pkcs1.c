@@ -3,7 +3,6 @@
  * is built and compared whole. */
 #include "base/memory.h"
 #include "crypto/rsa/internal.h"
-#include "crypto/sha2/sha2.h"
 
 kb_verdict kb_rsa_pkcs1(uint8_t *block, const uint8_t *digest, const struct kb_rsa_scheme *scheme)
 {

@@ -1,5 +1,4 @@
 #include "crypto/rsa/internal.h"
-#include "crypto/sha2/sha2.h"
 
 /* Anyone can make a valid block, so a glitch that cut the exponentiation short would let the block
  * itself pass as a signature. The count of its steps is therefore part of the verdict. */
@@ -29,20 +28,20 @@ kb_verdict kb_rsa_verify(const struct kb_claim *claim, const struct kb_rsa_schem
 #define PREPARED(name, size, ...)                                                                  \
     VERIFIER(name, size, kb_rsa_open_prepared, KB_RSA_WORK_PREPARED, __VA_ARGS__)
 
-#define PSS(sha256) .padding = kb_rsa_pss, .hash = &(sha256), .salt_size = KB_SHA256_SIZE
+#define PSS(sha256) .padding = kb_rsa_pss, .hash = (sha256), .salt_size = KB_SHA256_SIZE
 #define PKCS1       .padding = kb_rsa_pkcs1
 
-SMALL(kb_rsa2048_small, KB_RSA2048_SIZE, PSS(kb_sha256_small))
-SMALL(kb_rsa3072_small, KB_RSA3072_SIZE, PSS(kb_sha256_small))
+SMALL(kb_rsa2048_small, KB_RSA2048_SIZE, PSS(kb_sha256_short_small))
+SMALL(kb_rsa3072_small, KB_RSA3072_SIZE, PSS(kb_sha256_short_small))
 SMALL(kb_rsa2048_pkcs1_small, KB_RSA2048_SIZE, PKCS1)
 SMALL(kb_rsa3072_pkcs1_small, KB_RSA3072_SIZE, PKCS1)
 
-FAST(kb_rsa2048_fast, KB_RSA2048_SIZE, PSS(kb_sha256_fast))
-FAST(kb_rsa3072_fast, KB_RSA3072_SIZE, PSS(kb_sha256_fast))
+FAST(kb_rsa2048_fast, KB_RSA2048_SIZE, PSS(kb_sha256_short_fast))
+FAST(kb_rsa3072_fast, KB_RSA3072_SIZE, PSS(kb_sha256_short_fast))
 FAST(kb_rsa2048_pkcs1_fast, KB_RSA2048_SIZE, PKCS1)
 FAST(kb_rsa3072_pkcs1_fast, KB_RSA3072_SIZE, PKCS1)
 
-PREPARED(kb_rsa2048_prepared, KB_RSA2048_SIZE, PSS(kb_sha256_compact))
-PREPARED(kb_rsa3072_prepared, KB_RSA3072_SIZE, PSS(kb_sha256_compact))
+PREPARED(kb_rsa2048_prepared, KB_RSA2048_SIZE, PSS(kb_sha256_short_compact))
+PREPARED(kb_rsa3072_prepared, KB_RSA3072_SIZE, PSS(kb_sha256_short_compact))
 PREPARED(kb_rsa2048_pkcs1_prepared, KB_RSA2048_SIZE, PKCS1)
 PREPARED(kb_rsa3072_pkcs1_prepared, KB_RSA3072_SIZE, PKCS1)

@@ -1,3 +1,3 @@
-keelboot_sources(constants.c fast.c sha256_blocks_compact.c sha512_blocks_compact.c)
+keelboot_sources(constants.c fast.c short.c sha256_blocks_compact.c sha512_blocks_compact.c)
 keelboot_sources(FOR_SPEED sha256_blocks.c sha512_blocks.c)
 keelboot_sources(small.c small_stream.c sha256_buffer.c sha512_buffer.c)

@@ -47,4 +47,9 @@ extern const struct kb_hash kb_sha256_fast, kb_sha256_compact, kb_sha256_small;
 extern const struct kb_hash kb_sha384_fast, kb_sha384_small;
 extern const struct kb_hash kb_sha512_fast, kb_sha512_compact, kb_sha512_small;
 
+/* SHA-256 in one call and with no buffering: the padding may be written after the message, up to
+ * the end of the last block. */
+typedef void kb_sha256_short(uint8_t *message, size_t size, uint8_t *digest);
+kb_sha256_short kb_sha256_short_fast, kb_sha256_short_compact, kb_sha256_short_small;
+
 #endif

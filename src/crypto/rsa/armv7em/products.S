@@ -4,68 +4,56 @@
  *
  * r0 the sum   r1 the stream   r2 a limb of the sum   r3 a limb of the stream
  * r4-r8 the block   r9-r12, lr the sum's window
- * The carry flag lives from one strip to the next, so nothing between them may change it. */
+ * The carry flag lives from one strip to the next, so nothing between them may change it. A strip's
+ * tail stands before its head where that saves a branch. */
 #include "base/kernel.inc"
 #include "crypto/bignum/armv7em/rows.inc"
 
-    .equ UNROLL, 20     /* rows; a multiple of 5 */
+    .equ UNROLL, 30     /* rows; a multiple of 5 */
     .equ ROW_SIZE, 26   /* bytes of code */
 
-    .equ LAST, 0        /* the frame; the last limb of the stream */
-    .equ RESUME, 4      /* where the rows go when they are done */
-    .equ SUM, 8         /* where the strip starts in the sum */
-    .equ SKIP, 12       /* one more than the rows left out of the loop's first turn */
-    .equ SOURCE, 16     /* the next block; in the reduction, the modulus */
-    .equ LIMIT, 20      /* of SOURCE; in the reduction, of SUM */
-    .equ EXTRA, 24      /* the stream of a product, or -1/n */
-    .equ FRAME, 28
+    .equ STREAM, 0      /* the frame; the stream's start, less BIAS */
+    .equ BIAS, 4        /* 4 * SKIP */
+    .equ FIRST_ROW, 8   /* these three hold while strips keep their first length */
+    .equ LAST, 12       /* the last limb of the stream */
+    .equ RESUME, 16     /* where the rows go when they are done */
+    .equ SUM, 20        /* where the strip starts in the sum */
+    .equ SKIP, 24       /* one more than the rows left out of the loop's first turn */
+    .equ SOURCE, 28     /* the next block; in the reduction, the modulus */
+    .equ LIMIT, 32      /* of SOURCE; in the reduction, of SUM */
+    .equ INVERSE, 36    /* -1/n */
+    .equ FRAME, 40
 
 .macro block_row
     row r2, r3, r9, r4, r10, r5, r11, r6, r12, r7, lr, r8
 .endm
 
-/* Runs the rows from r0 and r1 to the stream's end, with r2 = SKIP, and goes on at RESUME. */
-.macro run_rows
-    sub r0, r0, r2, lsl #2
-    sub r1, r1, r2, lsl #2
+/* Turns r2 = SKIP into r3 = the address of the first row to run. */
+.macro find_first_row
     mov r3, #ROW_SIZE
     mul r2, r2, r3
     adr.w r3, .Lrows - ROW_SIZE + 1
     add r3, r2
+.endm
+
+/* Runs a strip's rows from r0, and goes on at RESUME. */
+.macro run_rows
+    ldm sp, {r1-r3}
+    sub r0, r2
     bx r3
 .endm
 
-/* Opens the frame: r2 = count, r4 = the stream's end, r8 = SOURCE, r9 = LIMIT, r10 = EXTRA. A strip
- * has `rows_fewer` rows than the count. */
-.macro open_frame resume, rows_fewer
-    adr.w r5, \resume
-    adds r5, #1
-    movs r7, #\rows_fewer
-    mov r6, r0
-    subs r7, r2
-9:  adds r7, #UNROLL
-    bmi 9b
-    adds r7, #1
-    subs r4, #4
-    push {r4-r10}
+/* r0 = SUM, r1 = the stream, r2 = count, r8 = SOURCE, r9 = LIMIT, r10 = INVERSE. The first strip's
+ * rows leave out `head` limbs of the stream. Clobbers r1-r7. */
+.macro open_frame resume, head
+    adr.w r5, \resume + 1
+    movs r7, #\head
+    bl push_frame
 .endm
 
 .macro close_frame
     add sp, #FRAME
     pop {r4-r11, pc}
-.endm
-
-/* Clears r2 limbs from r0, and r4-r7 and r9-r12. */
-.macro clear_sum
-    movs r4, #0
-    movs r5, #0
-    umull r6, r7, r4, r4
-    umull r9, r10, r4, r4
-    umull r11, r12, r4, r4
-    add r3, r0, r2, lsl #2
-9:  stmdb r3!, {r4-r7, r9-r12}
-    cmp r3, r0
-    bne 9b
 .endm
 
 .macro store_window
@@ -102,23 +90,49 @@ local_function rows
     ldr pc, [sp, #RESUME]
 end_function rows
 
-entry_point kb_rsa_multiply
+push_frame:
+    add r4, r1, r2, lsl #2
+    subs r4, #4
+    add r1, r1, r7, lsl #2
+    movs r6, r0
+    subs r7, r2
+1:  adds r7, #UNROLL
+    bmi 1b
+    adds r7, #1
+    movs r2, r7
+    find_first_row
+    lsls r2, r7, #2
+    subs r1, r2
+    push {r1-r10}
+    bx lr
+
+/* Turns r2 = ring into its count, and clears that many limbs from r0, and r4-r7 and r9-r12. */
+clear_sum:
     ldr r2, [r2, #4]
-    mov lr, r3
-    clear_sum
-    mov r10, lr
-    add r4, lr, r2, lsl #2
+    movs r4, #0
+    movs r5, #0
+    umull r6, r7, r4, r4
+    umull r9, r10, r4, r4
+    umull r11, r12, r4, r4
+    add r3, r0, r2, lsl #2
+1:  stmdb r3!, {r4-r7, r9-r12}
+    cmp r3, r0
+    bne 1b
+    bx lr
+
+entry_point kb_rsa_multiply
     mov r8, r1
-    add r9, r1, r2, lsl #2
+    movs r1, r3
+    bl clear_sum
+    add r9, r8, r2, lsl #2
     open_frame 2f, 0
+    mov r1, r8
 1:  ldm r1!, {r4-r8}
     str r1, [sp, #SOURCE]
     movs r2, #0
     mov r9, r2
     umull r10, r11, r2, r2
     umull r12, lr, r2, r2
-    ldr r1, [sp, #EXTRA]
-    ldr r2, [sp, #SKIP]
     run_rows
 2:  store_window
     ldr r0, [sp, #SUM]
@@ -143,14 +157,26 @@ end_function kb_rsa_multiply
 
 /* A strip is a block times itself, and twice the block times the limbs above it. */
 entry_point kb_rsa_square
-    ldr r2, [r2, #4]
-    clear_sum
+    bl clear_sum
     add r3, r0, r2, lsl #3
     subs r3, #16
     stm r3, {r4-r7, r9-r12}         /* the last block reads past the strip before it */
-    add r4, r1, r2, lsl #2
+    mov r8, r1
     open_frame 3f, 5
+    mov r1, r8
     cmn r0, #0
+    b 1f
+3:  store_window
+    ldr r0, [sp, #SUM]
+    ldr r2, [sp, #SKIP]
+    ldr r1, [sp, #SOURCE]
+    add r0, #20
+    sub r3, r2, #UNROLL - 4         /* the next strip is five rows shorter */
+    tst r3, r3
+    ite mi
+    addmi r3, r2, #5
+    addpl r3, #1
+    str r3, [sp, #SKIP]
 1:  ldm r1!, {r4-r8}
     sbc r9, r9, r9
     bic r9, r4, r9
@@ -170,19 +196,10 @@ entry_point kb_rsa_square
     str r0, [sp, #SUM]
     str r1, [sp, #SOURCE]
     ldr r2, [sp, #SKIP]
-    run_rows
-3:  store_window
-    ldr r0, [sp, #SUM]
-    ldr r2, [sp, #SKIP]
-    ldr r1, [sp, #SOURCE]
-    add r0, #20
-    sub r3, r2, #UNROLL - 4         /* the next strip is five rows shorter */
-    tst r3, r3
-    ite mi
-    addmi r3, r2, #5
-    addpl r3, #1
-    str r3, [sp, #SKIP]
-    b 1b
+    sub r0, r0, r2, lsl #2
+    sub r1, r1, r2, lsl #2
+    find_first_row
+    bx r3
 4:  store_window
     close_frame
 end_function kb_rsa_square
@@ -191,7 +208,6 @@ end_function kb_rsa_square
  * limbs of n in the block's registers. */
 entry_point kb_rsa_reduce
     ldm r1, {r1, r2, r10}
-    add r4, r1, r2, lsl #2
     mov r8, r1
     add r9, r0, r2, lsl #2
     movs r3, #5                     /* start so far below the sum that the strips end with it */
@@ -201,22 +217,7 @@ entry_point kb_rsa_reduce
     sub r0, r9, r5, lsl #2
     open_frame 2f, 5
     cmn r0, #0
-1:  ldr r2, [sp, #SOURCE]
-    ldr r1, [sp, #EXTRA]
-    ldm r2, {r4-r8}
-    ldm r0, {r9-r12, lr}
-    mov r2, #0                      /* and each of these rows leaves it so */
-    .irp at, 0, 4, 8, 12, 16
-        mul r3, r9, r1
-        str r3, [r0, #\at]
-        block_row
-    .endr
-    ldm r0!, {r4-r8}
-    str r0, [sp, #SUM]
-    ldr r1, [sp, #SOURCE]
-    ldr r2, [sp, #SKIP]
-    add r1, #20
-    run_rows
+    b 1f
 2:  ldm r0, {r4-r8}
     adcs r9, r4
     adcs r10, r5
@@ -224,11 +225,24 @@ entry_point kb_rsa_reduce
     adcs r12, r7
     adcs lr, r8
     store_window
-    ldr r0, [sp, #SUM]
-    ldr r1, [sp, #LIMIT]
-    teq r0, r1
-    bne 1b
-    movs r0, #0
+1:  ldr r0, [sp, #SUM]
+    ldr r3, [sp, #LIMIT]
+    ldr r2, [sp, #SOURCE]
+    ldr r1, [sp, #INVERSE]
+    teq r0, r3
+    beq 3f
+    ldm r2, {r4-r8}
+    ldm r0, {r9-r12, lr}
+    movs r2, #0                     /* and each of these rows leaves it so */
+    .irp at, 0, 4, 8, 12, 16
+        mul r3, r9, r1
+        str r3, [r0, #\at]
+        block_row
+    .endr
+    ldm r0!, {r4-r8}
+    str r0, [sp, #SUM]
+    run_rows
+3:  movs r0, #0
     adcs r0, r0
     close_frame
 end_function kb_rsa_reduce
