@@ -2,7 +2,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/bytes.h"
 #include "cli/command.h"
 #include "cli/report.h"
 #include "io/file.h"
@@ -22,7 +21,7 @@ extern const struct command command_torture;
 static const struct command *const commands[] = {
     &command_keygen,    &command_getpub, &command_getpubhash, &command_keyinfo,
     &command_sign,      &command_verify, &command_info,       &command_prepare,
-    &command_configure, &command_sim,    &command_torture,
+    &command_configure, &command_sim,    &command_torture,    NULL,
 };
 
 static void print_overview(FILE *stream)
@@ -30,7 +29,7 @@ static void print_overview(FILE *stream)
     fputs("usage: keelboot COMMAND [OPTION]...\n\n"
           "Makes keys, and signs, checks and examines firmware images in MCUboot's format.\n\n",
           stream);
-    for (size_t i = 0; i < KB_COUNT(commands); i++)
+    for (size_t i = 0; commands[i]; i++)
         fprintf(stream, "  %-11s %s\n  %-11s   keelboot %s %s\n", commands[i]->name,
                 commands[i]->summary, "", commands[i]->name, commands[i]->example);
     fputs("\n`keelboot COMMAND --help` lists a command's options; `keelboot version` names this "
@@ -40,7 +39,7 @@ static void print_overview(FILE *stream)
 
 static const struct command *find_command(const char *name)
 {
-    for (size_t i = 0; i < KB_COUNT(commands); i++) {
+    for (size_t i = 0; commands[i]; i++) {
         const struct command *command = commands[i];
         if (strcmp(name, command->name) == 0 ||
             (command->alias && strcmp(name, command->alias) == 0))

@@ -52,8 +52,9 @@ def test_other_images_differ_only_in_the_signature(keelboot, fixtures, feature):
             assert ours.signed == theirs.signed
             assert ours.unprotected[:-1] == theirs.unprotected[:-1]
             assert ours.unprotected[-1][0] == theirs.unprotected[-1][0]
-            if theirs.bytes.endswith(b"\x79\x80") or theirs.bytes.endswith(b"\x1f\x8a"):
-                assert (len(ours.bytes), ours.bytes[-64:]) == (len(theirs.bytes), theirs.bytes[-64:])
+            if {"--pad", "--test", "--confirm"} & set(case["imgtool_args"].split()):
+                assert len(ours.bytes) == len(theirs.bytes)
+                assert ours.bytes[-64:] == theirs.bytes[-64:]
 
 
 def test_encrypted_images_are_said_to_be_unchecked(keelboot, fixtures):

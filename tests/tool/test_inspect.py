@@ -14,7 +14,8 @@ def refusal(keelboot, *words):
 
 
 @pytest.mark.parametrize("options, title", [
-    ("", "Ed25519 over SHA-256"), ("--sha 512", "Ed25519 over SHA-512"), ("--pure", "pure Ed25519")])
+    ("", "Ed25519 over SHA-256"), ("--sha 512", "Ed25519 over SHA-512"),
+    ("--pure", "pure Ed25519")])
 def test_verify_says_what_it_checked(keelboot, sign, key, options, title):
     sign(*options.split())
     assert (keelboot("verify", "-k", key("p256"), "-k", key("ed25519"), "out.bin").stdout

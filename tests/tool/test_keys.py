@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-SECRET = "correct horse"
+SECRET = "a £ b"
 PASS = f"pass:{SECRET}"
 CURVE = "-----BEGIN EC PARAMETERS-----\nBggqhkjOPQMBBw==\n-----END EC PARAMETERS-----\n"
 
@@ -110,9 +110,12 @@ def test_passphrase_sources(keelboot, openssl, key, conversion):
     wrong = {"KEELBOOT_PASSPHRASE": "wrong"}
     assert "needs a passphrase" in keelboot.error("getpub", "-k", "key")
     assert "does not open" in keelboot.error("getpub", "-k", "key", env=wrong)
-    Path("secret").write_bytes(SECRET.encode() + b"\r\n")
-    assert (public_pem(keelboot, "key", "--passphrase-file", "secret", env=wrong)
-            == public_pem(keelboot, key("p256")))
+    for encoding in "utf-8", "utf-8-sig", "utf-16":
+        Path("secret").write_bytes(f"{SECRET}\r\n".encode(encoding))
+        assert (public_pem(keelboot, "key", "--passphrase-file", "secret", env=wrong)
+                == public_pem(keelboot, key("p256")))
+    Path("secret").write_bytes(b"a\0b")
+    assert "zero byte" in keelboot.error("getpub", "-k", "key", "--passphrase-file", "secret")
 
 
 @pytest.mark.parametrize("command, found", [

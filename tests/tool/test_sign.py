@@ -1,6 +1,7 @@
 """`sign`: its options, its limits, and signatures that OpenSSL checks or makes."""
 import base64
 import hashlib
+import re
 import uuid
 from pathlib import Path
 
@@ -21,6 +22,21 @@ MODES = pytest.mark.parametrize("name, options, digest, signature_type, pkeyutl"
     ("rsa3072", "--rsa-padding pkcs1", "sha256", 0x23, "-pkeyopt digest:sha256"),
 ])
 SLOT = "-v", "1", "-H", "0x20", "-S", "0x20000"
+BOARD = """
+[flash]
+address = 0
+sectors = 64 x 4K
+write-size = 8
+
+[update]
+strategy = swap
+state = 8K at 0
+
+[image]
+header-size = 0x200
+primary = 64K at 0x10000
+secondary = 64K at 0x20000
+"""
 
 
 @MODES
@@ -65,7 +81,8 @@ def test_a_signature_is_taken_in_any_encoding(sign, key):
 def test_several_keys(keelboot, sign, key):
     names = "ed25519", "other", "p384", "rsa2048"
     image = sign(keys=names)
-    assert [kind for kind, _ in image.unprotected] == [0x10, 0x11, 1, 0x24, 1, 0x24, 1, 0x22, 1, 0x20]
+    kinds = [kind for kind, _ in image.unprotected]
+    assert kinds == [0x10, 0x11, 1, 0x24, 1, 0x24, 1, 0x22, 1, 0x20]
     for name in names:
         assert key(name).name in keelboot("verify", "-k", key(name), "out.bin").stdout
 
@@ -104,6 +121,19 @@ def test_an_image_may_fill_its_slot_exactly(sign, options, trailer):
             in sign.error(*options.split(), "-S", size + trailer - 1))
 
 
+def test_a_board_sets_the_limit(sign):
+    Path("board.ini").write_text(BOARD)
+    for_board = {"basic": ["--version", "1", "--board", "board.ini"]}
+    Path("app").write_bytes(FIRMWARE * 300)
+    limit = re.search(r"over the limit of (\d+) .*board.ini:\d+",
+                      sign.error(**for_board).replace(",", ""))[1]
+    overhead = 0x200 + 144
+    Path("app").write_bytes(b"x" * (int(limit) - overhead))
+    assert len(sign(**for_board).bytes) == int(limit)
+    Path("app").write_bytes(b"x" * (int(limit) - overhead + 1))
+    assert "1 over the limit" in sign.error(**for_board)
+
+
 def test_hex_output_has_the_trailer_without_the_fill(sign):
     padded = sign("--confirm").bytes
     size = len(sign().bytes)
@@ -139,7 +169,7 @@ def test_custom_tlv_from_a_file(sign):
     ("--custom-tlv 0xa0 0x123", "whole bytes"), ("--custom-tlv 160 a --custom-tlv 0xa0 b", "twice"),
     ("--fix-sig app", "--fix-sig-pubkey"), ("--sig-out app", "replace the input"),
     ("--sig-out out.bin", "name another"), ("--pad=yes", "takes no value"),
-    ("--slot", "no option --slot"), ("extra", "one argument too many"),
+    ("--slot-s", "no option --slot-s"), ("extra", "one argument too many"),
     ("-E key", "--encrypt is not supported"), ("-c", "--clear is not supported"),
     ("--compression lzma2", "--compression is not"), ("-e big", "--endian big is not supported"),
 ])

@@ -44,7 +44,8 @@ static uint8_t append_pairs(struct buffer *text, struct bytes bytes)
 static void append_record(struct buffer *text, enum record_type type, uint32_t address,
                           struct bytes data)
 {
-    const uint8_t head[] = {(uint8_t)data.size, (uint8_t)(address >> 8), (uint8_t)address, type};
+    const uint8_t head[] = {(uint8_t)data.size, (uint8_t)(address >> 8), (uint8_t)address,
+                            (uint8_t)type};
     buffer_fill(text, ':', 1);
     int sum = append_pairs(text, (struct bytes){head, sizeof head});
     uint8_t checksum = (uint8_t)(0 - sum - append_pairs(text, data));

@@ -127,11 +127,16 @@ static int replace(const char *path, const struct stat *status, struct bytes con
     return write_through_draft(target, content, status->st_mode & ACCESSPERMS, publish_over);
 }
 
+static bool is_standard_output(const char *path)
+{
+    return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
+}
+
 void file_write(const char *path, struct bytes content)
 {
     struct stat status;
     int error;
-    if (strcmp(path, "-") == 0) {
+    if (is_standard_output(path)) {
         file_flush_standard_output();
         error = write_all(STDOUT_FILENO, content);
         path = "standard output";
@@ -148,7 +153,7 @@ void file_write(const char *path, struct bytes content)
 
 void file_write_secret(const char *path, struct bytes content)
 {
-    if (strcmp(path, "-") == 0) {
+    if (is_standard_output(path)) {
         file_write(path, content);
         return;
     }

@@ -1,11 +1,12 @@
 #include "io/text.h"
 
 #include <ctype.h>
+#include <openssl/asn1.h>
 #include <openssl/crypto.h>
 #include <openssl/evp.h>
 #include <string.h>
 
-enum { BYTE_ORDER_MARK = 0xfeff, NO_BREAK_SPACE = 0xa0, ASCII_END = 0x80, DOS_END_OF_FILE = 0x1a };
+enum { BYTE_ORDER_MARK = 0xfeff, ASCII_END = 0x80, DOS_END_OF_FILE = 0x1a };
 
 struct encoding {
     size_t width;
@@ -25,10 +26,10 @@ static uint32_t character_at(struct bytes content, struct encoding encoding, siz
 static bool has_encoding(struct bytes content, struct encoding encoding)
 {
     enum { SAMPLE = 8 };
+    if (content.size >= encoding.width && character_at(content, encoding, 0) == BYTE_ORDER_MARK)
+        return true;
     if (content.size < SAMPLE * encoding.width)
         return false;
-    if (character_at(content, encoding, 0) == BYTE_ORDER_MARK)
-        return true;
     for (size_t i = 0; i < SAMPLE; i++) {
         uint32_t character = character_at(content, encoding, i);
         if (character >= ASCII_END || !(isprint((int)character) || isspace((int)character)))
@@ -37,18 +38,19 @@ static bool has_encoding(struct bytes content, struct encoding encoding)
     return true;
 }
 
-static struct bytes narrow(struct bytes content, struct encoding encoding)
+static struct bytes to_utf8(struct bytes content, struct encoding encoding)
 {
-    uint8_t *narrowed = allocate(content.size / encoding.width + 1);
-    size_t size = 0;
+    struct buffer text = {0};
     for (size_t i = 0; i < content.size / encoding.width; i++) {
         uint32_t character = character_at(content, encoding, i);
-        if (character == NO_BREAK_SPACE)
-            narrowed[size++] = ' ';
-        else if (character != BYTE_ORDER_MARK)
-            narrowed[size++] = character < ASCII_END ? (uint8_t)character : ASCII_END;
+        uint8_t encoded[4];
+        int size = UTF8_putc(encoded, sizeof encoded, character);
+        if (character != BYTE_ORDER_MARK)
+            buffer_append(&text,
+                          size > 0 ? (struct bytes){encoded, (size_t)size} : bytes_of_text("?"));
     }
-    return (struct bytes){narrowed, size};
+    buffer_text(&text);
+    return buffer_bytes(&text);
 }
 
 struct bytes text_plain(struct bytes content)
@@ -56,7 +58,7 @@ struct bytes text_plain(struct bytes content)
     static const struct encoding wide[] = {{4, false}, {4, true}, {2, false}, {2, true}};
     for (size_t i = 0; i < sizeof wide / sizeof *wide; i++)
         if (has_encoding(content, wide[i]))
-            return narrow(content, wide[i]);
+            return to_utf8(content, wide[i]);
     while (bytes_start_with(content, bytes_of_text("\xef\xbb\xbf")))
         content = bytes_from(content, 3);
     return content;

@@ -4,7 +4,7 @@
 
 #include "io/buffer.h"
 
-/* Drops a byte order mark and narrows UTF-16 and UTF-32, so that ASCII text reads as ASCII. */
+/* As UTF-8 without a byte order mark, also if it is UTF-16 or UTF-32. */
 struct bytes text_plain(struct bytes content);
 
 /* Takes the next line off `text`, with blanks trimmed. Lines end in LF, CR LF or CR. */

@@ -16,6 +16,9 @@ enum { PASSPHRASE_MAX = PEM_BUFSIZE, PBKDF2_ROUNDS = 600000, SALT_SIZE = 16 };
 static char *first_line(const char *path)
 {
     struct bytes content = text_plain(file_read(path, SMALL_FILE_MAX));
+    if (memchr(content.data, 0, content.size))
+        fail("%s: a passphrase file holds text, and this one has a zero byte; save it as UTF-8",
+             path);
     struct buffer line = {0};
     buffer_append(&line, content);
     line.size = strcspn(buffer_text(&line), "\r\n");

@@ -94,8 +94,6 @@ struct signers signers_from_options(const struct arguments *arguments)
 
     if (signers.count)
         signers.hash = signers.list[0].mode->hash;
-    else if (option_is_set(arguments, "pure"))
-        signers.hash = &hash_sha512;
     else
         signers.hash = hash ? hash : &hash_sha256;
     return signers;
