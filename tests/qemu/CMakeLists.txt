@@ -57,8 +57,10 @@ test_board(watchdog mps2-an385 EDIT "log = yes" "log = yes\nwatchdog-ms = 10")
 
 test_board(overwrite mps2-an385 KEYS p256 rsa2048
            EDIT "= swap" "= overwrite" "= prepared" "= small")
+test_application(app ${example})
 
 test_board(direct mps2-an386 KEYS p256 rsa3072 EDIT "= swap" "= direct")
+test_application(app ${example})
 test_application(app-secondary ${example} SLOT secondary)
 
 test_board(ram-load mps2-an500
@@ -67,10 +69,16 @@ test_board(ram-load mps2-an500
 test_application(app ${example})
 
 # The second slot is read through the driver alone, as an external flash is.
-test_board(external mps2-an386
-           EDIT "4096 x 4K" "4 x 4K, 3 x 16K, 15 x 64K, 128 x 8K" "1M at 0x21200000"
-                "1M at 0x21200000 in outer" "header-size" "vendor = example.com\nclass = lamp\nheader-size"
-                "[update]" "[flash outer]\ndriver = outer_flash\nmapped = no\naddress = 0x21200000
-sectors = 256 x 4K\nwrite-size = 1\n\n[update]"
-           SOURCES outer_flash.c)
+set(outer_flash "[flash outer]
+driver = outer_flash
+mapped = no
+address = 0x21200000
+sectors = 256 x 4K
+write-size = 1
+")
+test_board(external mps2-an386 SOURCES outer_flash.c
+           EDIT "4096 x 4K" "4 x 4K, 3 x 16K, 15 x 64K, 128 x 8K"
+                "at 0x21200000" "at 0x21200000 in outer"
+                "header-size" "vendor = example.com\nclass = lamp\nheader-size"
+                "= prepared" "= prepared\n\n${outer_flash}")
 test_application(app ${example} outer_flash.c)

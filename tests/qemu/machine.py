@@ -13,6 +13,9 @@ ROOT = Path(__file__).resolve().parents[2]
 TIMEOUT = 60
 FILE_BACKED_SIZE = 16 << 20
 PACKET_SIZE = 1024
+# A multiplexer buffers input, which makes uploads several times faster; it has no escape key here.
+CONSOLE = ["-chardev", "stdio,id=console,signal=off,mux=on", "-echr", "256",
+           "-serial", "chardev:console"]
 BOARDS = sorted(path.parent.name for path in ROOT.glob("ports/boards/*/board.ini"))
 
 
@@ -72,7 +75,7 @@ class Machine:
             self.process = subprocess.Popen(
                 ["timeout", str(3 * TIMEOUT), "qemu-system-arm", *machine, *options, "-S",
                  "-nic", "none", "-display", "none", "-monitor", "none",
-                 "-chardev", "stdio,id=console,signal=off", "-serial", "chardev:console",
+                 *CONSOLE,
                  "-chardev", f"socket,id=debugger,fd={theirs.fileno()}", "-gdb", "chardev:debugger",
                  "-kernel", bootloader or board.folder / "bootloader.elf"],
                 stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log,

@@ -24,7 +24,7 @@ static void prepare(uint32_t entry)
     kb_cortex_m_caches_off();
 }
 
-void kb_cortex_m_jump(uint32_t entry)
+__attribute__((noinline)) void kb_cortex_m_jump(uint32_t entry)
 {
     prepare(entry);
     SCB_VTOR = entry;
@@ -32,7 +32,7 @@ void kb_cortex_m_jump(uint32_t entry)
     kb_cortex_m_enter(entry);
 }
 
-void kb_cortex_m_jump_forwarding(uint32_t entry)
+__attribute__((noinline)) void kb_cortex_m_jump_forwarding(uint32_t entry)
 {
     prepare(entry);
     kb_forward_to = entry;
