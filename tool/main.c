@@ -8,6 +8,7 @@
 
 extern const struct command command_keygen;
 extern const struct command command_configure;
+extern const struct command command_importkey;
 extern const struct command command_getpub;
 extern const struct command command_getpubhash;
 extern const struct command command_keyinfo;
@@ -19,9 +20,19 @@ extern const struct command command_sim;
 extern const struct command command_torture;
 
 static const struct command *const commands[] = {
-    &command_keygen,    &command_getpub, &command_getpubhash, &command_keyinfo,
-    &command_sign,      &command_verify, &command_info,       &command_prepare,
-    &command_configure, &command_sim,    &command_torture,    NULL,
+    &command_keygen,
+    &command_importkey,
+    &command_getpub,
+    &command_getpubhash,
+    &command_keyinfo,
+    &command_sign,
+    &command_verify,
+    &command_info,
+    &command_prepare,
+    &command_configure,
+    &command_sim,
+    &command_torture,
+    NULL,
 };
 
 static void print_overview(FILE *stream)

@@ -3,8 +3,17 @@
 #include <string.h>
 
 const struct scheme *const schemes[] = {
-    &scheme_ed25519, &scheme_p256,    &scheme_p384,    &scheme_rsa2048, &scheme_rsa3072,
-    &scheme_mldsa44, &scheme_mldsa65, &scheme_mldsa87, &scheme_x25519,  NULL,
+    &scheme_ed25519,
+    &scheme_p256,
+    &scheme_p384,
+    &scheme_rsa2048,
+    &scheme_rsa3072,
+    &scheme_mldsa44,
+    &scheme_mldsa65,
+    &scheme_mldsa87,
+    &scheme_qdsa,
+    &scheme_x25519,
+    NULL,
 };
 
 const struct scheme *scheme_named(const char *name)

@@ -52,6 +52,7 @@ struct scheme {
 extern const struct scheme scheme_ed25519, scheme_x25519, scheme_p256, scheme_p384;
 extern const struct scheme scheme_rsa2048, scheme_rsa3072;
 extern const struct scheme scheme_mldsa44, scheme_mldsa65, scheme_mldsa87;
+extern const struct scheme scheme_qdsa;
 
 /* Ends with NULL. */
 extern const struct scheme *const schemes[];
