@@ -1,5 +1,7 @@
 #include "sim/scenarios.h"
 
+#define NEVER_CONFIRMED "version 2 stays although it was never confirmed"
+
 static bool has_trials(const struct life *life)
 {
     return life->device->config.strategy != &kb_overwrite;
@@ -114,23 +116,41 @@ static void second_stays(struct life *life, bool late)
 static void trial_runs_out(struct life *life, unsigned most)
 {
     for (unsigned runs = 1; life_boot(life) == 2 && !life->failure[0]; runs++) {
-        life_expect(life, runs <= most, "version 2 stays although it was never confirmed");
+        life_expect(life, runs <= most, NEVER_CONFIRMED);
         life_expect_counter(life, 1);
     }
     life_expect_counter(life, 1);
+}
+
+/* A request that was cut may count or not, at once or at a later boot. */
+static void trial_may_happen(struct life *life, bool late)
+{
+    unsigned runs = 0;
+    (void)late;
+
+    if (!has_trials(life)) {
+        life_expect_counter(life, life_boot(life));
+        return;
+    }
+    for (unsigned i = 0; i < trial_boots(life) + 2; i++) {
+        runs += life_boot(life) == 2;
+        life_expect_counter(life, 1);
+    }
+    life_expect(life, runs <= trial_boots(life), NEVER_CONFIRMED);
 }
 
 static void trial_happens(struct life *life, bool late)
 {
     if (!has_trials(life)) {
         stays(life, 2);
-        return;
+    } else if (can_lose_request(life)) {
+        trial_may_happen(life, late);
+    } else {
+        if (!late)
+            life_expect_boot(life, 2);
+        trial_runs_out(life, trial_boots(life) - !late);
+        life_expect_boot(life, 1);
     }
-    bool may_be_over = late || can_lose_request(life);
-    if (!may_be_over)
-        life_expect_boot(life, 2);
-    trial_runs_out(life, trial_boots(life) - !may_be_over);
-    life_expect_boot(life, 1);
 }
 
 static void trial_goes_on(struct life *life, bool late)
@@ -140,17 +160,8 @@ static void trial_goes_on(struct life *life, bool late)
     life_expect_boot(life, 1);
 }
 
-/* A request that was cut may count or not, at once or later. */
-static void trial_may_happen(struct life *life, bool late)
-{
-    (void)late;
-    if (has_trials(life))
-        trial_runs_out(life, trial_boots(life));
-    else
-        life_expect_counter(life, life_boot(life));
-}
-
-/* So may a confirmation, but the counter must never pass the image that runs. */
+/* A confirmation that was cut may count or not, but the counter must never pass the image that
+ * runs. */
 static void either_stays(struct life *life, bool late)
 {
     (void)late;

@@ -71,10 +71,15 @@ struct kb_image {
 
     /* From kb_authenticate() and the checks after it. */
     kb_verdict verdict;
-    const struct kb_key *signer;
+    const struct kb_key *signer; /* the last whose signature was checked */
+    uint32_t signers;            /* a bit for the id of each */
     uint32_t counter;
-    const struct kb_hash *digested; /* the hash that `digest` was made with, or NULL */
-    uint8_t digest[KB_DIGEST_MAX];
+
+    /* The hashes that the two digests were made with, or NULL if they were not made. In that case
+     * `digest` is that of the manifest, which names the image as well. */
+    const struct kb_hash *digested, *payload_digested;
+    uint8_t digest[KB_DIGEST_MAX];         /* of all signed bytes */
+    uint8_t payload_digest[KB_DIGEST_MAX]; /* of header and payload */
 };
 
 struct kb_tlv {

@@ -29,6 +29,9 @@
     X(34, DIGEST, "the contents do not match the digest: the image is damaged or altered")         \
     X(35, SIGNATURE_FORM, "the signature is malformed")                                            \
     X(36, SIGNATURE, "the signature does not match the contents")                                  \
+    X(37, STRAY_SIGNATURE, "a signature has no key before it")                                     \
+    X(38, MANIFEST_FORM, "the manifest does not end in one signature for each of its signers")     \
+    X(39, TOO_FEW_SIGNERS, "the image lacks a signature that the device requires")                 \
     X(50, NO_COUNTER, "the image has no security counter")                                         \
     X(51, ROLLBACK, "the security counter is below the device's")                                  \
     X(52, COUNTER_FULL, "the device has no room to store a higher security counter")               \

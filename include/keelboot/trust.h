@@ -25,13 +25,30 @@ struct kb_key {
     const uint8_t *name;        /* that hash of the key's DER encoding, as in TLV 0x01 */
     const uint8_t *material;    /* the raw or prepared key, aligned to 4 */
     uint32_t material_size;
-    uint8_t signature_type; /* enum kb_tlv_type */
+    uint8_t signature_type; /* enum kb_tlv_type, or enum kb_manifest_scheme */
     uint8_t id;             /* 0 to 31 */
 };
+
+/* At least `needed` distinct keys of a set must have signed. */
+struct kb_quorum {
+    uint32_t keys; /* a bit for each id */
+    uint32_t needed;
+};
+
+typedef kb_status kb_signer_policy(struct kb_image *image, const struct kb_trust *trust);
+
+kb_signer_policy kb_meet_quorums; /* every one of kb_trust.quorums */
 
 struct kb_trust {
     const struct kb_key *keys;
     uint32_t key_count;
+
+    kb_signer_policy *policy;        /* NULL: any one key is enough */
+    const struct kb_quorum *quorums; /* ends with one that needs 0 */
+
+    /* Optional: a hash that manifest keys and classic keys both use, and whose state can be copied.
+     * If the manifest keys come first, the payload is then hashed once for both. */
+    const struct kb_hash *shared_hash;
 
     /* RAM through which flash that is not mapped is read. It holds the longest signature, and at
      * least 64 bytes. NULL if every slot is mapped. */

@@ -52,7 +52,7 @@ static void put_image(struct kb_boot *boot, unsigned index)
 static void put_measurement(struct kb_boot *boot, unsigned index)
 {
     const struct kb_image *image = kb_image_of(boot, index);
-    uint32_t digest_size = image->signer->hash->size;
+    uint32_t digest_size = (image->digested ? image->digested : image->signer->hash)->size;
     struct kb_tlv tlv;
 
     if (kb_image_find(image, KB_TLV_BOOT_RECORD, &tlv) != KB_OK || tlv.size < digest_size)

@@ -1,4 +1,4 @@
-#include "keelboot/trust.h"
+#include "verify/signers.h"
 
 kb_status kb_check_flags(const struct kb_image *image)
 {
@@ -9,20 +9,28 @@ kb_status kb_check_flags(const struct kb_image *image)
     return image->header.flags & KB_FLAGS_COMPRESSED ? KB_COMPRESSED : KB_OK;
 }
 
+kb_status kb_try_key(struct kb_image *image, const struct kb_key *key, const struct kb_trust *trust)
+{
+    image->verdict = KB_REFUSE;
+    kb_status status = key->form(image, key, trust);
+    if (status == KB_OK) {
+        image->signer = key;
+        image->signers |= UINT32_C(1) << key->id;
+    }
+    return status;
+}
+
 kb_status kb_authenticate(struct kb_image *image, const struct kb_trust *trust)
 {
     kb_status refusal = KB_UNSIGNED;
 
+    if (trust->policy)
+        return trust->policy(image, trust);
     for (const struct kb_key *key = trust->keys; key < trust->keys + trust->key_count; key++) {
-        image->verdict = KB_REFUSE;
-        kb_status status = key->form(image, key, trust);
-        if (status == KB_OK) {
-            image->signer = key;
+        kb_status status = kb_try_key(image, key, trust);
+        if (status == KB_OK)
             return status;
-        }
-        /* A key that the image names has more to say than one that it does not. */
-        if (refusal == KB_UNSIGNED || (refusal == KB_UNKNOWN_KEY && status != KB_UNSIGNED))
-            refusal = status;
+        refusal = kb_weightier(refusal, status);
     }
     return refusal;
 }

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/try.h"
 #include "verify/reader.h"
+#include "verify/signers.h"
 
 /* A key TLV only selects a trusted key, so a wrong answer here cannot admit an image. */
 static bool names_key(const struct kb_image *image, const struct kb_tlv *tlv,
@@ -18,20 +19,30 @@ static bool names_key(const struct kb_image *image, const struct kb_tlv *tlv,
     return status == KB_OK && kb_same(name, key->name, key->hash->size) == KB_ACCEPT;
 }
 
-/* Only the first signature by a key counts, which bounds the work that an image can cause. */
+/* A key may stand once, which also bounds the work that an image can cause. */
 static kb_status find_signature(const struct kb_image *image, const struct kb_key *key,
-                                const struct kb_trust *trust, struct kb_tlv *tlv)
+                                const struct kb_trust *trust, struct kb_tlv *found)
 {
+    enum { NO_KEY, OTHER_KEY, THIS_KEY } selected = NO_KEY;
     kb_status so_far = KB_UNSIGNED;
+    struct kb_tlv tlv = {0};
     kb_status status;
 
-    while ((status = kb_image_next(image, tlv)) == KB_OK) {
-        if (tlv->type == KB_TLV_KEY_HASH || tlv->type == KB_TLV_PUBLIC_KEY) {
-            if (so_far == KB_NO_SIGNATURE)
-                return so_far;
-            so_far = names_key(image, tlv, key, trust) ? KB_NO_SIGNATURE : KB_UNKNOWN_KEY;
-        } else if (tlv->type == key->signature_type && so_far == KB_NO_SIGNATURE) {
-            return KB_OK;
+    while ((status = kb_image_next(image, &tlv)) == KB_OK) {
+        if (tlv.type == KB_TLV_KEY_HASH || tlv.type == KB_TLV_PUBLIC_KEY) {
+            selected = names_key(image, &tlv, key, trust) ? THIS_KEY : OTHER_KEY;
+            if (kb_is_absence(so_far))
+                so_far = selected == THIS_KEY ? KB_NO_SIGNATURE : KB_UNKNOWN_KEY;
+            else if (selected == THIS_KEY)
+                return KB_TLV_REPEATED;
+        } else if (tlv.type == key->signature_type) {
+            if (selected == NO_KEY)
+                return KB_STRAY_SIGNATURE;
+            if (selected == THIS_KEY) {
+                *found = tlv;
+                so_far = KB_OK;
+            }
+            selected = NO_KEY;
         }
     }
     return status == KB_TLV_ABSENT ? so_far : status;

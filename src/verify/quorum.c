@@ -1,0 +1,48 @@
+/* Hybrids and thresholds. What is required is the device's policy, never the image's claim. */
+#include "verify/signers.h"
+
+static uint32_t count_bits(uint32_t set)
+{
+    uint32_t count = 0;
+    for (; set; set &= set - 1)
+        count++;
+    return count;
+}
+
+/* How many more signatures the quorums lack that `keys` belong to. */
+static uint32_t lacking(const struct kb_trust *trust, uint32_t signers, uint32_t keys)
+{
+    uint32_t total = 0;
+
+    for (const struct kb_quorum *quorum = trust->quorums; quorum->needed; quorum++) {
+        uint32_t present = count_bits(signers & quorum->keys);
+        if (quorum->keys & keys && present < quorum->needed)
+            total += quorum->needed - present;
+    }
+    return total;
+}
+
+kb_status kb_meet_quorums(struct kb_image *image, const struct kb_trust *trust)
+{
+    kb_status refusal = KB_UNSIGNED;
+    uint32_t verdicts = 0;
+
+    image->signers = 0;
+    for (const struct kb_key *key = trust->keys; key < trust->keys + trust->key_count; key++) {
+        uint32_t bit = UINT32_C(1) << key->id;
+        if (image->signers & bit || !lacking(trust, image->signers, bit))
+            continue;
+        kb_status status = kb_try_key(image, key, trust);
+        if (status == KB_OK)
+            verdicts += image->verdict;
+        refusal = kb_weightier(refusal, status);
+    }
+
+    /* KB_ACCEPT only if each signer that was counted brought a verdict, and none is lacking. */
+    uint32_t short_by = lacking(trust, image->signers, UINT32_MAX);
+    image->verdict = verdicts - (count_bits(image->signers) - 1) * KB_ACCEPT + short_by;
+    if (!lacking(trust, kb_opaque(image->signers), UINT32_MAX) && image->signers)
+        return KB_OK;
+    image->verdict = KB_REFUSE;
+    return image->signers && kb_is_absence(refusal) ? KB_TOO_FEW_SIGNERS : refusal;
+}

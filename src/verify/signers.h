@@ -1,0 +1,22 @@
+/* What the policies share that go through the trusted keys. */
+#ifndef KB_VERIFY_SIGNERS_H
+#define KB_VERIFY_SIGNERS_H
+
+#include "keelboot/trust.h"
+
+/* Checks the image's signature by one key, and on KB_OK adds the key to the image's signers. */
+KB_MUST_USE kb_status kb_try_key(struct kb_image *image, const struct kb_key *key,
+                                 const struct kb_trust *trust);
+
+static inline bool kb_is_absence(kb_status status)
+{
+    return status == KB_UNSIGNED || status == KB_UNKNOWN_KEY;
+}
+
+/* Of two answers, the refusal to report: a key that the image names has more to say. */
+static inline kb_status kb_weightier(kb_status so_far, kb_status next)
+{
+    return kb_is_absence(so_far) && next != KB_OK && next != KB_UNSIGNED ? next : so_far;
+}
+
+#endif
