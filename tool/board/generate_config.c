@@ -216,9 +216,10 @@ const char *generate_bootloader_config(const struct board *board, const struct b
     print_member(&out, "strategy", "&", strategy_symbol(board));
     print_member(&out, "trial_boots", "", text_of("%u", config->trial_boots));
     print_member(&out, "images", "", "images");
-    print_member(&out, "trust", "",
-                 text_of("{keys, %u, %s}", trust->trust.key_count,
-                         trust->trust.buffer ? "buffer, sizeof buffer" : "NULL, 0"));
+    print_member(
+        &out, "trust", "",
+        text_of("{.keys = keys, .key_count = %u%s}", trust->trust.key_count,
+                trust->trust.buffer ? ", .buffer = buffer, .buffer_size = sizeof buffer" : ""));
     print_member(&out, "port.jump", "", "kb_board_jump");
     print_member(&out, "port.show_bank", "", board->show_bank);
     print_member(&out, "counter", "&", counter_symbol(board));

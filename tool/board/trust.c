@@ -113,7 +113,8 @@ struct board_trust board_trust(const struct board *board, const struct arguments
         fail("%s: a bootloader needs a key to trust; give --key FILE, or add a [key] section",
              board->path);
 
-    struct board_trust result = {{table->entries, table->entry_count, NULL, 0}, table->device};
+    struct board_trust result = {{.keys = table->entries, .key_count = table->entry_count},
+                                 table->device};
     if (needs_buffer(board)) {
         result.trust.buffer = allocate(BUFFER_SIZE);
         result.trust.buffer_size = BUFFER_SIZE;
