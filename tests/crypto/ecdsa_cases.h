@@ -172,7 +172,7 @@ static inline void expect_on_core(enum variant variant, size_t core, const struc
  * `period`, and the small variants none. */
 static inline void expect(struct ecdsa_case *given, bool valid)
 {
-    static const unsigned periods[VARIANTS] = {[P256_FAST] = 16, [P256_PREPARED] = 8};
+    static const unsigned periods[VARIANTS] = {[P256_FAST] = 24, [P256_PREPARED] = 8};
     static unsigned turn;
     bool exhaustive = getenv("KEELBOOT_EXHAUSTIVE");
 

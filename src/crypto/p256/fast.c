@@ -11,7 +11,8 @@ static const struct kb_p256_affine generator_multiples[1 << (G_WIDTH - 2)] = {
 };
 
 /* Divides each point by its z, with one inversion for all. */
-static void make_affine(struct kb_p256_affine *points, kb_p256_element *z, size_t count)
+static void make_affine(struct kb_p256_affine *points, kb_p256_element *z, size_t count,
+                        const struct kb_claim *claim)
 {
     kb_p256_element products[Q_ENTRIES], inverse;
 
@@ -19,6 +20,7 @@ static void make_affine(struct kb_p256_affine *points, kb_p256_element *z, size_
     for (size_t i = 1; i < count; i++)
         kb_p256_mul(products[i], products[i - 1], z[i]);
     kb_p256_invert(inverse, products[count - 1]);
+    kb_keep_alive(claim);
     for (size_t i = count - 1; i > 0; i--) {
         kb_p256_mul(products[i], products[i - 1], inverse);
         kb_p256_scale(&points[i], products[i]);
@@ -48,7 +50,7 @@ static __attribute__((noinline)) void tabulate(struct kb_p256_affine table[Q_ENT
         kb_p256_mul(z[i - 1], multiple.z, twice.z);
         kb_keep_alive(claim);
     }
-    make_affine(table + 1, z, Q_ENTRIES - 1);
+    make_affine(table + 1, z, Q_ENTRIES - 1, claim);
 }
 
 /* The digits are also summed as integers. If a glitch has spoilt the recoding or cut the loop

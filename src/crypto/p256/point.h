@@ -17,6 +17,7 @@ struct kb_p256_point {
 bool kb_p256_decode(struct kb_p256_affine *point, const uint8_t bytes[64]);
 bool kb_p256_on_curve(const struct kb_p256_affine *point);
 
+void kb_p256_copy(kb_p256_element to, const kb_p256_element from);
 void kb_p256_set(struct kb_p256_point *point, const kb_p256_element x, const kb_p256_element y);
 
 /* Right for every point. */
@@ -41,7 +42,5 @@ static inline __attribute__((always_inline)) bool kb_p256_is_zero(const kb_p256_
 {
     return a[0] == 0 && kb_limbs_are_zero(a, KB_P256_LIMBS);
 }
-
-void kb_p256_copy(kb_p256_element to, const kb_p256_element from);
 
 #endif

@@ -1,4 +1,5 @@
-/* Montgomery products modulo p with UMAAL. Registers and ranges: armv7m/accumulator.inc. No branches.
+/* Montgomery products modulo p with UMAAL. Registers and ranges: armv7m/accumulator.inc.
+ * No branches.
  *
  * To the product t goes the multiple m p that clears its low half. As -1/p is 1 modulo 2^32, limb
  * m[k] is just column k of the sum, and that column is

@@ -1,4 +1,4 @@
-/* On Armv7-M the field's kernels form an accumulator machine, so that a result need not pass through
+/* On Armv7-M the kernels form an accumulator machine, so that a result need not pass through
  * memory on its way to the next operation.
  *
  *   r0-r7        the accumulator, in and out, below p

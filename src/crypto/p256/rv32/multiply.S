@@ -1,6 +1,6 @@
 /* Montgomery products modulo p, as field.h describes them: a0 is the result, a1 and a2 are the
- * operands. A plain product, and a reduction that only adds. Registers: field.inc. No branch depends
- * on a value.
+ * operands. A plain product, and a reduction that only adds. Registers: field.inc. No branch
+ * depends on a value.
  *
  * To the product t goes the multiple m p that clears its low half. As -1/p is 1 modulo 2^32, limb
  * m[k] is just column k of the sum, and that column is
