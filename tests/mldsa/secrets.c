@@ -10,9 +10,9 @@
 #include "base/bytes.h"
 #include "mldsa/signer.h"
 
-enum { STACK_SIZE = 192 << 10, RESIDUE_MAX = 32 };
+enum { SET_COUNT = 3, STACK_SIZE = 192 << 10, RESIDUE_MAX = 32 };
 
-static const struct kb_mldsa_set *const sets[] = {&kb_mldsa44, &kb_mldsa65, &kb_mldsa87};
+static const struct kb_mldsa_set *const sets[SET_COUNT] = {&kb_mldsa44, &kb_mldsa65, &kb_mldsa87};
 static uint8_t seed[MLDSA_SEED_SIZE], randomness[MLDSA_RANDOM_SIZE], secret[MLDSA_SECRET_MAX];
 static uint8_t key[KB_MLDSA87_KEY_SIZE], signature[KB_MLDSA87_SIGNATURE_SIZE];
 
@@ -44,7 +44,7 @@ static int flow(bool leaky)
 {
     VALGRIND_MAKE_MEM_UNDEFINED(seed, sizeof seed);
     VALGRIND_MAKE_MEM_UNDEFINED(randomness, sizeof randomness);
-    for (size_t level = 0; level < (leaky ? 1 : KB_COUNT(sets)); level++) {
+    for (size_t level = 0; level < (leaky ? 1 : SET_COUNT); level++) {
         for (size_t step = 0; step < KB_COUNT(steps); step++) {
             if (!steps[step](sets[level]))
                 return 1;

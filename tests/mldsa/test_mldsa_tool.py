@@ -8,6 +8,7 @@ import pytest
 
 PROGRAMS = Path(__file__).resolve().parents[2] / "build/host/tests/mldsa"
 ARCS = {44: 17, 65: 18, 87: 19}
+PREPARED_SIZES = {44: 15428, 65: 27716, 87: 49220}
 PASSPHRASE = {"KEELBOOT_PASSPHRASE": "correct horse"}
 
 
@@ -72,8 +73,12 @@ def library(request, tmp_path):
 
 
 @pytest.mark.parametrize("level", ARCS)
-def test_a_new_key_signs(keelboot, library, level):
+def test_a_new_key_prepares_and_signs(keelboot, library, level):
     keelboot("keygen", "--type", f"mldsa{level}", "--key", "key.pem", env=library)
+    keelboot("prepare", "--key", "key.pem", "--raw", "prepared", env=library)
+    prepared = Path("prepared").read_bytes()
+    assert (prepared[:4], len(prepared)) == (b"kbm\x01", PREPARED_SIZES[level])
+
     Path("text").write_text("keel")
     signers = {message("sign", "key.pem", "text", name, env=library) for name in ("one", "two")}
     assert Path("one").read_bytes() != Path("two").read_bytes(), "signing is hedged"

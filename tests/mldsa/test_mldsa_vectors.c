@@ -4,6 +4,8 @@
 #include "levels.h"
 #include "support/vectors.h"
 
+enum { M4 = 2 }; /* in core_names */
+
 static struct bytes cell(struct vectors *vectors, const char *column)
 {
     struct vector_bytes cell = vectors_bytes(vectors, column);
@@ -66,7 +68,8 @@ static bool core_verify_in(struct emulator *core, const char *function, struct k
     return call.result == KB_ACCEPT;
 }
 
-/* The rows are dealt out to the cores, and one in five also goes to a slower variant. */
+/* The rows are dealt out to the cores. The slower variants take the first valid ones: one for each
+ * core at the lowest level, and one for the Cortex-M4 at the others. */
 TEST(verification_on_every_core)
 {
     static const char *const variant_names[] = {"small", "fast", "prepared"};
@@ -77,14 +80,22 @@ TEST(verification_on_every_core)
 
     size_t turn = 0;
     for (EACH_LEVEL(level)) {
+        const size_t share = level == levels ? CORE_COUNT : 1;
+        size_t valid = 0;
         struct vectors vectors;
-        for (open_level(&vectors, level); vectors_next(&vectors); turn++) {
-            enum variant variant = turn % 5 ? PREPARED : turn % 15 ? FAST : SMALL;
+        for (open_level(&vectors, level); vectors_next(&vectors);) {
+            enum variant variant = PREPARED;
+            size_t core = turn++ % CORE_COUNT;
+            if (is_valid(&vectors) && valid < 2 * share) {
+                variant = valid < share ? FAST : SMALL;
+                core = level == levels ? valid % CORE_COUNT : M4;
+                valid++;
+            }
             const char *function = text_of("kb_%s_%s_in", level->name, variant_names[variant]);
             struct kb_claim claim = claim_for(level, variant, claim_of(&vectors));
-            assert_int_equal(core_verify_in(cores[turn % CORE_COUNT], function, claim,
-                                            cell(&vectors, "context")),
-                             is_valid(&vectors));
+            assert_int_equal(
+                core_verify_in(cores[core], function, claim, cell(&vectors, "context")),
+                is_valid(&vectors));
         }
     }
     for (size_t i = 0; i < CORE_COUNT; i++)

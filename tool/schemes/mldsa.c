@@ -174,7 +174,7 @@ static struct bytes prepare(const struct key *key)
     const struct level *level = key->scheme->parameters;
     uint8_t *prepared = allocate(level->set->prepared_size);
     if (!kb_mldsa_prepare(level->set, prepared, key->public_key.data))
-        key_fail_damaged(key->name);
+        scheme_fail_invalid(key);
     return (struct bytes){prepared, level->set->prepared_size};
 }
 

@@ -8,15 +8,16 @@ static void scale(kb_mldsa_poly poly)
         poly[i] = kb_mldsa_multiply(poly[i], KB_MLDSA_2_POW_56);
 }
 
-static void compute_row(const struct kb_mldsa_set *set, const struct kb_claim *claim,
-                        kb_mldsa_poly w, kb_mldsa_poly *vector, unsigned row)
+static void make_row(const struct kb_mldsa_set *set, const struct kb_claim *claim, kb_mldsa_poly w,
+                     const void *vector, unsigned row)
 {
+    const int32_t *c = vector, *z = c + KB_MLDSA_N;
     kb_mldsa_transform_t1(w, claim->key, row);
     for (unsigned i = 0; i < KB_MLDSA_N; i++)
-        w[i] = kb_mldsa_multiply(w[i], vector[0][i]);
+        w[i] = kb_mldsa_multiply(w[i], c[i]);
     for (unsigned column = 0; column < set->columns; column++) {
         kb_keep_alive(claim);
-        kb_mldsa_add_entry_product(w, vector[1 + column], claim->key, row, column);
+        kb_mldsa_add_entry_product(w, z + column * KB_MLDSA_N, claim->key, row, column);
     }
     kb_keep_alive(claim);
     kb_mldsa_inverse_ntt(w);
@@ -25,12 +26,12 @@ static void compute_row(const struct kb_mldsa_set *set, const struct kb_claim *c
 static kb_verdict verify(const struct kb_mldsa_set *set, kb_mldsa_poly *vector,
                          const struct kb_claim *claim, const uint8_t *context, size_t context_size)
 {
-    if (!kb_mldsa_well_formed(set, claim, set->key_size, KB_MLDSA_RHO_SIZE, context_size))
+    struct kb_keccak sponge;
+    struct kb_mldsa_run run = {claim, context, context_size, &kb_mldsa_fast_sponge, &sponge};
+    if (!kb_mldsa_well_formed(set, &run, set->key_size, KB_MLDSA_RHO_SIZE))
         return KB_REFUSE;
 
-    struct kb_mldsa_run run;
-    run.claim = claim;
-    run.form = &kb_mldsa_fast_sponge;
+    kb_mldsa_challenge(set, &run, vector[0], vector[1]);
     if (!kb_mldsa_transform_signature(set, &run, vector))
         return KB_REFUSE;
     for (unsigned entry = 0; entry <= set->columns; entry++) {
@@ -40,12 +41,7 @@ static kb_verdict verify(const struct kb_mldsa_set *set, kb_mldsa_poly *vector,
 
     kb_mldsa_poly w;
     kb_mldsa_hash_key(&run, (uint8_t *)w);
-    kb_mldsa_begin(&run, (uint8_t *)w, context, context_size, (uint8_t *)w);
-    for (unsigned row = 0; row < set->rows; row++) {
-        compute_row(set, claim, w, vector, row);
-        kb_mldsa_commit(set, &run, w);
-    }
-    return kb_mldsa_conclude(set, &run, w);
+    return kb_mldsa_check_rows(set, &run, (uint8_t *)w, make_row, vector, w);
 }
 
 #define DEFINE_VERIFIERS(set, entries)                                                             \

@@ -51,7 +51,8 @@ bool kb_mldsa_prepare(const struct kb_mldsa_set *set, uint8_t *prepared, const u
         return false;
 
     const struct kb_claim claim = {.key = key, .key_size = set->key_size};
-    struct kb_mldsa_run run = {.claim = &claim, .form = &kb_mldsa_fast_sponge};
+    struct kb_keccak sponge;
+    struct kb_mldsa_run run = {.claim = &claim, .form = &kb_mldsa_fast_sponge, .sponge = &sponge};
     kb_store_le32(prepared, KB_MLDSA_PREPARED_TAG);
     kb_mldsa_hash_key(&run, prepared + KB_MLDSA_PREPARED_TR);
     for (unsigned row = 0; row < set->rows; row++)

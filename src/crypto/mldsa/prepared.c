@@ -2,30 +2,34 @@
  * factor makes up for the 2^-32 of a product and the 256 of the inverse transform. */
 #include "crypto/mldsa/steps.h"
 
-static kb_verdict verify(const struct kb_mldsa_set *set, kb_mldsa_product *product,
-                         kb_mldsa_poly *vector, const struct kb_claim *claim,
-                         const uint8_t *context, size_t context_size)
+static void make_row(const struct kb_mldsa_set *set, const struct kb_claim *claim, kb_mldsa_poly w,
+                     const void *vector, unsigned row)
 {
-    if (!kb_mldsa_well_formed(set, claim, set->prepared_size, kb_mldsa_prepared_row(set, 0),
-                              context_size) ||
+    const uint32_t *entries = (const uint32_t *)(claim->key + kb_mldsa_prepared_row(set, row));
+    if (set->columns == 4)
+        kb_mldsa_product5(w, entries, vector);
+    else if (set->columns == 5)
+        kb_mldsa_product6(w, entries, vector);
+    else
+        kb_mldsa_product8(w, entries, vector);
+    kb_mldsa_inverse_ntt(w);
+}
+
+static kb_verdict verify(const struct kb_mldsa_set *set, kb_mldsa_poly *vector,
+                         const struct kb_claim *claim, const uint8_t *context, size_t context_size)
+{
+    struct kb_keccak sponge;
+    struct kb_mldsa_run run = {claim, context, context_size, &kb_mldsa_fast_sponge, &sponge};
+    if (!kb_mldsa_well_formed(set, &run, set->prepared_size, kb_mldsa_prepared_row(set, 0)) ||
         kb_load_le32(claim->key) != KB_MLDSA_PREPARED_TAG)
         return KB_REFUSE;
 
-    struct kb_mldsa_run run;
-    run.claim = claim;
-    run.form = &kb_mldsa_fast_sponge;
+    kb_mldsa_challenge(set, &run, vector[0], vector[1]);
     if (!kb_mldsa_transform_signature(set, &run, vector))
         return KB_REFUSE;
 
     kb_mldsa_poly w;
-    kb_mldsa_begin(&run, claim->key + KB_MLDSA_PREPARED_TR, context, context_size, (uint8_t *)w);
-    for (unsigned row = 0; row < set->rows; row++) {
-        size_t offset = kb_mldsa_prepared_row(set, row);
-        product(w, (const uint32_t *)(claim->key + offset), (const int32_t *)vector);
-        kb_mldsa_inverse_ntt(w);
-        kb_mldsa_commit(set, &run, w);
-    }
-    return kb_mldsa_conclude(set, &run, w);
+    return kb_mldsa_check_rows(set, &run, claim->key + KB_MLDSA_PREPARED_TR, make_row, vector, w);
 }
 
 #define DEFINE_VERIFIERS(set, entries)                                                             \
@@ -33,7 +37,7 @@ static kb_verdict verify(const struct kb_mldsa_set *set, kb_mldsa_product *produ
                                  size_t context_size)                                              \
     {                                                                                              \
         kb_mldsa_poly vector[entries];                                                             \
-        return verify(&(set), kb_mldsa_product##entries, vector, claim, context, context_size);    \
+        return verify(&(set), vector, claim, context, context_size);                               \
     }                                                                                              \
     KB_MLDSA_WITHOUT_CONTEXT(set##_prepared)
 

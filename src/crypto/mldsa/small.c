@@ -83,17 +83,18 @@ static __attribute__((noinline)) void add_entry_product(const struct kb_claim *c
     }
 }
 
-static void compute_row(const struct kb_mldsa_set *set, const struct kb_claim *claim,
-                        kb_mldsa_poly w, const uint8_t *vector, unsigned row)
+static void make_row(const struct kb_mldsa_set *set, const struct kb_claim *claim, kb_mldsa_poly w,
+                     const void *vector, unsigned row)
 {
+    const uint8_t *c = vector, *z = c + KB_MLDSA_PACKED_SIZE;
     const uint8_t *t1 = claim->key + KB_MLDSA_RHO_SIZE + row * KB_MLDSA_T1_SIZE;
     for (unsigned i = 0; i < KB_MLDSA_N; i++)
         w[i] = kb_mldsa_field(t1, i, KB_MLDSA_T1_BITS) * KB_MLDSA_T1_SCALE;
     transform(claim, w, false);
     for (unsigned i = 0; i < KB_MLDSA_N; i++)
-        w[i] = multiply(w[i], load(vector, i));
+        w[i] = multiply(w[i], load(c, i));
     for (unsigned column = 0; column < set->columns; column++)
-        add_entry_product(claim, w, vector + (1 + column) * KB_MLDSA_PACKED_SIZE, row, column);
+        add_entry_product(claim, w, z + column * KB_MLDSA_PACKED_SIZE, row, column);
     transform(claim, w, true);
 }
 
@@ -110,14 +111,14 @@ static bool unpack_z(const struct kb_mldsa_set *set, kb_mldsa_poly z, const uint
 static kb_verdict verify(const struct kb_mldsa_set *set, int32_t *storage,
                          const struct kb_claim *claim, const uint8_t *context, size_t context_size)
 {
-    if (!kb_mldsa_well_formed(set, claim, set->key_size, KB_MLDSA_RHO_SIZE, context_size))
+    struct kb_keccak sponge;
+    struct kb_mldsa_run run = {claim, context, context_size, &kb_mldsa_small_sponge, &sponge};
+    if (!kb_mldsa_well_formed(set, &run, set->key_size, KB_MLDSA_RHO_SIZE))
         return KB_REFUSE;
 
-    struct kb_mldsa_run run;
-    run.claim = claim;
-    run.form = &kb_mldsa_small_sponge;
     kb_mldsa_poly w;
     uint8_t *vector = (uint8_t *)storage;
+    /* The second sampling lies where c will be stored, which thus depends on c~ from the start. */
     kb_mldsa_challenge(set, &run, w, storage);
     transform_and_store(claim, vector, w);
     for (unsigned column = 0; column < set->columns; column++) {
@@ -127,12 +128,7 @@ static kb_verdict verify(const struct kb_mldsa_set *set, int32_t *storage,
     }
 
     kb_mldsa_hash_key(&run, (uint8_t *)w);
-    kb_mldsa_begin(&run, (uint8_t *)w, context, context_size, (uint8_t *)w);
-    for (unsigned row = 0; row < set->rows; row++) {
-        compute_row(set, claim, w, vector, row);
-        kb_mldsa_commit(set, &run, w);
-    }
-    return kb_mldsa_conclude(set, &run, w);
+    return kb_mldsa_check_rows(set, &run, (uint8_t *)w, make_row, vector, w);
 }
 
 #define DEFINE_VERIFIERS(set, entries)                                                             \

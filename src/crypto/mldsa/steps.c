@@ -16,7 +16,7 @@ const struct kb_mldsa_sponge_form kb_mldsa_small_sponge = {
 
 static void hash_start(struct kb_mldsa_run *run)
 {
-    run->form->start(&run->sponge, KB_SHAKE256_RATE);
+    run->form->start(run->sponge, KB_SHAKE256_RATE);
 }
 
 static void hash_update(struct kb_mldsa_run *run, const void *bytes, size_t size)
@@ -24,14 +24,14 @@ static void hash_update(struct kb_mldsa_run *run, const void *bytes, size_t size
     for (size_t done = 0; done < size; done += KB_SHAKE256_RATE) {
         size_t piece = size - done < KB_SHAKE256_RATE ? size - done : KB_SHAKE256_RATE;
         kb_keep_alive(run->claim);
-        run->form->absorb(&run->sponge, (const uint8_t *)bytes + done, piece);
+        run->form->absorb(run->sponge, (const uint8_t *)bytes + done, piece);
     }
 }
 
 static void hash_finish(struct kb_mldsa_run *run, void *digest, size_t size)
 {
-    run->form->finish(&run->sponge, KB_SHAKE_SUFFIX);
-    run->form->squeeze(&run->sponge, digest, size);
+    run->form->finish(run->sponge, KB_SHAKE_SUFFIX);
+    run->form->squeeze(run->sponge, digest, size);
 }
 
 bool kb_mldsa_blank(const uint8_t *bytes, size_t size)
@@ -61,17 +61,18 @@ static bool hints_well_formed(const struct kb_mldsa_set *set, const uint8_t *hin
     return true;
 }
 
-bool kb_mldsa_well_formed(const struct kb_mldsa_set *set, const struct kb_claim *claim,
-                          size_t key_size, size_t key_body, size_t context_size)
+bool kb_mldsa_well_formed(const struct kb_mldsa_set *set, const struct kb_mldsa_run *run,
+                          size_t key_size, size_t key_body)
 {
+    const struct kb_claim *claim = run->claim;
     return claim->key_size == key_size && claim->signature_size == set->signature_size &&
-           context_size <= KB_MLDSA_CONTEXT_MAX &&
+           run->context_size <= KB_MLDSA_CONTEXT_MAX &&
            !kb_mldsa_blank(claim->key + key_body, key_size - key_body) &&
            hints_well_formed(set, claim->signature + kb_mldsa_z_offset(set, set->columns));
 }
 
-static __attribute__((noinline)) void sample_in_ball(const struct kb_mldsa_set *set,
-                                                     struct kb_mldsa_run *run, kb_mldsa_poly c)
+void kb_mldsa_sample_in_ball(const struct kb_mldsa_set *set, struct kb_mldsa_run *run,
+                             kb_mldsa_poly c)
 {
     uint8_t signs[KB_KECCAK_LANE_SIZE];
     hash_start(run);
@@ -83,7 +84,7 @@ static __attribute__((noinline)) void sample_in_ball(const struct kb_mldsa_set *
     uint8_t places[KB_KECCAK_LANE_SIZE];
     for (unsigned drawn = 0, placed = 0; placed < set->weight; drawn++) {
         if (drawn % sizeof places == 0)
-            run->form->squeeze(&run->sponge, places, sizeof places);
+            run->form->squeeze(run->sponge, places, sizeof places);
         unsigned place = places[drawn % sizeof places];
         unsigned last = KB_MLDSA_N - set->weight + placed;
         if (place <= last) {
@@ -94,19 +95,9 @@ static __attribute__((noinline)) void sample_in_ball(const struct kb_mldsa_set *
     }
 }
 
-void kb_mldsa_challenge(const struct kb_mldsa_set *set, struct kb_mldsa_run *run, kb_mldsa_poly c,
-                        kb_mldsa_poly scratch)
-{
-    sample_in_ball(set, run, c);
-    sample_in_ball(set, run, scratch);
-    for (unsigned i = 0; i < KB_MLDSA_N; i++)
-        c[i] += scratch[i];
-}
-
 bool kb_mldsa_transform_signature(const struct kb_mldsa_set *set, struct kb_mldsa_run *run,
                                   kb_mldsa_poly *vector)
 {
-    kb_mldsa_challenge(set, run, vector[0], vector[1]);
     kb_mldsa_ntt(vector[0]);
     for (unsigned column = 0; column < set->columns; column++) {
         const uint8_t *bytes = run->claim->signature + kb_mldsa_z_offset(set, column);
@@ -140,43 +131,38 @@ void kb_mldsa_hash_key(struct kb_mldsa_run *run, uint8_t tr[KB_MLDSA_DIGEST_SIZE
     hash_finish(run, tr, KB_MLDSA_DIGEST_SIZE);
 }
 
-void kb_mldsa_begin(struct kb_mldsa_run *run, const uint8_t *tr, const uint8_t *context,
-                    size_t context_size, uint8_t scratch[KB_MLDSA_DIGEST_SIZE])
+void kb_mldsa_begin(struct kb_mldsa_run *run, const uint8_t *tr, void *mu)
 {
-    const uint8_t pure_prefix[2] = {0, (uint8_t)context_size};
+    const uint8_t pure_prefix[2] = {0, (uint8_t)run->context_size};
     hash_start(run);
     hash_update(run, tr, KB_MLDSA_DIGEST_SIZE);
     hash_update(run, pure_prefix, sizeof pure_prefix);
-    hash_update(run, context, context_size);
+    hash_update(run, run->context, run->context_size);
     hash_update(run, run->claim->message, run->claim->message_size);
-    hash_finish(run, scratch, KB_MLDSA_DIGEST_SIZE);
+    hash_finish(run, mu, KB_MLDSA_DIGEST_SIZE);
 
     hash_start(run);
-    hash_update(run, scratch, KB_MLDSA_DIGEST_SIZE);
-    run->rows_done = 0;
+    hash_update(run, mu, KB_MLDSA_DIGEST_SIZE);
 }
 
-void kb_mldsa_commit(const struct kb_mldsa_set *set, struct kb_mldsa_run *run, kb_mldsa_poly w)
+void kb_mldsa_hash_row(const struct kb_mldsa_set *set, struct kb_mldsa_run *run, kb_mldsa_poly w,
+                       unsigned row)
 {
     const uint8_t *hints = run->claim->signature + kb_mldsa_z_offset(set, set->columns);
-    const uint8_t *end = hints + set->hints_max + run->rows_done;
-    for (unsigned at = run->rows_done ? end[-1] : 0; at < *end; at++)
+    const uint8_t *end = hints + set->hints_max + row;
+    for (unsigned at = row ? end[-1] : 0; at < *end; at++)
         w[hints[at]] = kb_mldsa_follow_hint(w[hints[at]], set->cells);
 
     if (set->cells == 16)
         kb_mldsa_pack_high_bits16(w);
     else
         kb_mldsa_pack_high_bits44(w);
-    hash_update(run, w, KB_MLDSA_N / 8 * (set->cells == 16 ? 4 : 6));
-    run->rows_done++;
+    hash_update(run, w, set->cells == 16 ? KB_MLDSA_N * 4 / 8 : KB_MLDSA_N * 6 / 8);
 }
 
 kb_verdict kb_mldsa_conclude(const struct kb_mldsa_set *set, struct kb_mldsa_run *run,
                              kb_mldsa_poly w)
 {
-    /* A hash over fewer rows would be within a forger's reach. */
-    if (kb_opaque(run->rows_done) != set->rows)
-        return KB_REFUSE;
     hash_finish(run, w, set->commitment_size);
     return kb_same(w, run->claim->signature, set->commitment_size);
 }

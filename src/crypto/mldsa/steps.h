@@ -1,8 +1,5 @@
-/* The steps of ML-DSA.Verify that all variants share. A variant supplies the arithmetic:
- *
- *   refuse unless well_formed;  c = challenge;  begin
- *   for each row:  commit(A[row] z - c t1[row] 2^13)
- *   return conclude */
+/* The steps of ML-DSA.Verify that all variants share. A variant checks that the claim is well
+ * formed, transforms c and z into a vector, and tells kb_mldsa_check_rows() how to multiply. */
 #ifndef KB_MLDSA_STEPS_H
 #define KB_MLDSA_STEPS_H
 
@@ -19,12 +16,13 @@ struct kb_mldsa_sponge_form {
 
 extern const struct kb_mldsa_sponge_form kb_mldsa_fast_sponge, kb_mldsa_small_sponge;
 
-/* A verification in progress. The variant sets `claim` and `form`. */
+/* A verification in progress. */
 struct kb_mldsa_run {
     const struct kb_claim *claim;
+    const uint8_t *context;
+    size_t context_size;
     const struct kb_mldsa_sponge_form *form;
-    uint32_t rows_done;
-    struct kb_keccak sponge;
+    struct kb_keccak *sponge;
 };
 
 /* Defines kb_mldsaLEVEL_VARIANT(), with an empty context, from kb_mldsaLEVEL_VARIANT_in(). */
@@ -62,15 +60,26 @@ KB_MLDSA_INLINE int32_t kb_mldsa_z_bound(const struct kb_mldsa_set *set)
 bool kb_mldsa_blank(const uint8_t *bytes, size_t size);
 
 /* Checks the sizes, that the key is not blank from `key_body` on, and the encoding of the hints. */
-KB_MUST_USE bool kb_mldsa_well_formed(const struct kb_mldsa_set *set, const struct kb_claim *claim,
-                                      size_t key_size, size_t key_body, size_t context_size);
+KB_MUST_USE bool kb_mldsa_well_formed(const struct kb_mldsa_set *set,
+                                      const struct kb_mldsa_run *run, size_t key_size,
+                                      size_t key_body);
+
+void kb_mldsa_sample_in_ball(const struct kb_mldsa_set *set, struct kb_mldsa_run *run,
+                             kb_mldsa_poly c);
 
 /* Twice SampleInBall(c~). Whoever can make c independent of c~ can forge, so it is the sum of two
- * separate samplings, of which one glitch spoils one at most. */
-void kb_mldsa_challenge(const struct kb_mldsa_set *set, struct kb_mldsa_run *run, kb_mldsa_poly c,
-                        kb_mldsa_poly scratch);
+ * samplings, of which one glitch spoils one at most. Inlined, or there would be one call to skip.
+ */
+KB_MLDSA_INLINE void kb_mldsa_challenge(const struct kb_mldsa_set *set, struct kb_mldsa_run *run,
+                                        kb_mldsa_poly c, kb_mldsa_poly scratch)
+{
+    kb_mldsa_sample_in_ball(set, run, c);
+    kb_mldsa_sample_in_ball(set, run, scratch);
+    for (unsigned i = 0; i < KB_MLDSA_N; i++)
+        c[i] += scratch[i];
+}
 
-/* Fills `vector` with the transforms of twice c and of z, or returns false if z is too large. */
+/* Transforms the challenge in vector[0], and z into the rest. Returns false if z is too large. */
 KB_MUST_USE bool kb_mldsa_transform_signature(const struct kb_mldsa_set *set,
                                               struct kb_mldsa_run *run, kb_mldsa_poly *vector);
 
@@ -80,16 +89,39 @@ void kb_mldsa_transform_t1(kb_mldsa_poly t1, const uint8_t *key, unsigned row);
 /* tr = H(key) */
 void kb_mldsa_hash_key(struct kb_mldsa_run *run, uint8_t tr[KB_MLDSA_DIGEST_SIZE]);
 
-/* Works out mu in `scratch`, which may hold tr, and starts the commitment's hash with it. */
-void kb_mldsa_begin(struct kb_mldsa_run *run, const uint8_t *tr, const uint8_t *context,
-                    size_t context_size, uint8_t scratch[KB_MLDSA_DIGEST_SIZE]);
+/* Works out mu, which may overwrite tr, and starts the commitment's hash with it. */
+void kb_mldsa_begin(struct kb_mldsa_run *run, const uint8_t *tr, void *mu);
 
-/* Hashes the high bits of the next row of w, as its hints correct them. Overwrites w. */
-void kb_mldsa_commit(const struct kb_mldsa_set *set, struct kb_mldsa_run *run, kb_mldsa_poly w);
+/* Hashes w1Encode(UseHint(h, w)) for one row. Overwrites w. */
+void kb_mldsa_hash_row(const struct kb_mldsa_set *set, struct kb_mldsa_run *run, kb_mldsa_poly w,
+                       unsigned row);
 
 /* Compares the hash with c~. `w` is the last row: should a glitch leave it in place of the hash, it
  * depends on c~ too. */
 KB_MUST_USE kb_verdict kb_mldsa_conclude(const struct kb_mldsa_set *set, struct kb_mldsa_run *run,
                                          kb_mldsa_poly w);
+
+/* w = A[row] z - c t1[row] 2^13, from the variant's own form of the transformed c and z. */
+typedef void kb_mldsa_row_maker(const struct kb_mldsa_set *set, const struct kb_claim *claim,
+                                kb_mldsa_poly w, const void *vector, unsigned row);
+
+/* The rest of a verification. `w` is room to work in, and may hold tr. This is inlined so that the
+ * linker sees which set `make_row` gets, and drops the kernels of the others. */
+KB_MLDSA_INLINE KB_MUST_USE kb_verdict kb_mldsa_check_rows(const struct kb_mldsa_set *set,
+                                                           struct kb_mldsa_run *run,
+                                                           const uint8_t *tr,
+                                                           kb_mldsa_row_maker *make_row,
+                                                           const void *vector, kb_mldsa_poly w)
+{
+    /* A hash over fewer rows would be within a forger's reach, so they are counted apart. */
+    volatile unsigned rows_hashed = 0;
+    kb_mldsa_begin(run, tr, w);
+    for (unsigned row = 0; row < set->rows; row++) {
+        make_row(set, run->claim, w, vector, row);
+        kb_mldsa_hash_row(set, run, w, row);
+        rows_hashed++;
+    }
+    return rows_hashed == set->rows ? kb_mldsa_conclude(set, run, w) : KB_REFUSE;
+}
 
 #endif
