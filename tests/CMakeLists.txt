@@ -27,6 +27,8 @@ elseif(KEELBOOT_SANITIZE)
     add_test(NAME ${name} COMMAND ${name})
   endforeach()
 
+  include(engines/psa.cmake)
+
   add_test(NAME tables COMMAND ${PROJECT_SOURCE_DIR}/scripts/tables --check)
 else()
   add_subdirectory(mldsa)

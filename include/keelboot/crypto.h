@@ -7,13 +7,17 @@
 
 enum { KB_DIGEST_MAX = 64 };
 
-/* Room for the running state of any hash or MAC. */
+/* Room for the running state of any hash or MAC, a PSA library's included. */
 struct kb_hash_state {
-    uint64_t storage[26];
+    uint64_t storage[30];
 };
 
+/* An engine that fails fills the digest with this byte. Never with zeros: anybody can make an ECDSA
+ * signature for a digest of zero. */
+enum { KB_FAILED_DIGEST_BYTE = 0xa5 };
+
 /* `state` is a struct kb_hash_state, or the algorithm's own smaller type. `bytes` and `digest` may
- * have any alignment. An engine that fails must give a digest that cannot match, such as zeros. */
+ * have any alignment. */
 struct kb_hash {
     void (*start)(void *state);
     void (*update)(void *state, const uint8_t *bytes, size_t size);
