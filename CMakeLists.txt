@@ -16,7 +16,6 @@ include(cmake/sources.cmake)
 include(cmake/firmware.cmake)
 
 add_subdirectory(src)
-add_subdirectory(ports/engines/psa)
 if(NOT CMAKE_CROSSCOMPILING)
   add_subdirectory(sim)
   add_subdirectory(tool)

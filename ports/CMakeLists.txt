@@ -1,3 +1,5 @@
+add_subdirectory(engines/psa)
+
 if(NOT CMAKE_CROSSCOMPILING)
   if(NOT KEELBOOT_SANITIZE)
     # A key for trying things out. It is made once, and never leaves the build folder.

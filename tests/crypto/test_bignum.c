@@ -1,10 +1,8 @@
 /* The portable limb arithmetic against OpenSSL, and each core's kernels against the portable code.
  */
-#include <openssl/bn.h>
-
+#include "carry_heavy.h"
 #include "crypto/bignum/bignum.h"
 #include "support/cores.h"
-#include "support/test.h"
 
 enum { LIMBS_MAX = 13, ROUNDS = 600 };
 
@@ -13,36 +11,16 @@ struct operands {
     struct kb_modulus modulus;
 };
 
-/* Random limbs, or limbs from the values that make carries run far. */
-static void draw(uint64_t *seed, uint32_t *limbs)
-{
-    static const uint32_t edges[] = {
-        0xffffffff, 0, 1, 0xfffffffe, 0x80000000, 0x7fffffff, 0xffff0000, 0xffff, 0x10000,
-    };
-    static const uint32_t choices[] = {1, 2, 2, 3, KB_COUNT(edges), KB_COUNT(edges)};
-    uint32_t style = seeded_below(seed, KB_COUNT(choices) + 2);
-    seeded_fill(seed, limbs, 4 * LIMBS_MAX);
-    for (size_t i = 0; i < LIMBS_MAX && style < KB_COUNT(choices); i++) {
-        if (style % 2 == 0 || seeded_below(seed, 5))
-            limbs[i] = edges[seeded_below(seed, choices[style])];
-    }
-}
-
 /* Three numbers of `count` limbs, with n odd and b below it. */
 static void draw_operands(uint64_t *seed, struct operands *x, size_t count)
 {
-    draw(seed, x->a);
+    draw_limbs(seed, x->a, LIMBS_MAX);
     do {
-        draw(seed, x->b);
-        draw(seed, x->n);
+        draw_limbs(seed, x->b, LIMBS_MAX);
+        draw_limbs(seed, x->n, LIMBS_MAX);
         x->n[0] |= 1;
     } while (!kb_limbs_below(x->b, x->n, count));
     x->modulus = (struct kb_modulus){x->n, count, kb_mont_inverse(x->n[0])};
-}
-
-static BIGNUM *number(BN_CTX *context, const uint32_t *limbs, size_t count)
-{
-    return BN_lebin2bn((const uint8_t *)limbs, (int)(4 * count), BN_CTX_get(context));
 }
 
 static void check_against_openssl(BN_CTX *context, const struct operands *x, size_t count)
@@ -101,8 +79,8 @@ static void check_products(struct emulator *core, uint64_t *seed)
     uint32_t a[LIMBS_MAX];
     uint32_t b[LIMBS_MAX];
     uint32_t expected[16];
-    draw(seed, a);
-    draw(seed, b);
+    draw_limbs(seed, a, LIMBS_MAX);
+    draw_limbs(seed, b, LIMBS_MAX);
     uint32_t at_a = emulator_buffer(core, a, sizeof a);
     uint32_t at_b = emulator_buffer(core, b, sizeof b);
     uint32_t out = emulator_buffer(core, NULL, sizeof expected);
