@@ -57,6 +57,7 @@ struct board_key {
     uint32_t variant, hash_variant; /* enum board_variant */
     uint32_t digests;     /* a bit for each enum board_digest; 0: the scheme's usual one */
     uint32_t rsa_padding; /* 0 for PSS, 1 for PKCS#1 v1.5 */
+    const char *engine, *hash_engine; /* the port's own variants; may be NULL */
 };
 
 struct board {

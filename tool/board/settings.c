@@ -99,6 +99,8 @@ static const struct setting key_settings[] = {
     {"hash", read_choices, KEY(digests), .choices = digest_names},
     {"rsa-padding", read_choice, KEY(rsa_padding), .choices = padding_names},
     {"hash-variant", read_choice, KEY(hash_variant), .choices = hash_variant_names},
+    {"engine", read_c_name, KEY(engine)},
+    {"hash-engine", read_c_name, KEY(hash_engine)},
     {0},
 };
 

@@ -45,6 +45,9 @@ static struct device_key device_key_of(const struct key *key, const struct board
     uint32_t hash_variant = use->hash_variant;
     if (hash_variant == VARIANT_AS_KEY)
         hash_variant = use->variant == VARIANT_SMALL ? VARIANT_SMALL : VARIANT_FAST;
+    const char *verifier = use->engine ? use->engine : variant_names[variant];
+    const char *hash = use->hash_engine ? use->hash_engine : variant_names[hash_variant];
+    bool prepared = variant == VARIANT_PREPARED && !use->engine;
 
     return (struct device_key){
         .form = mode->pure                    ? "kb_form_pure"
@@ -52,9 +55,9 @@ static struct device_key device_key_of(const struct key *key, const struct board
                                               : "kb_form_plain",
         .verifier =
             text_of("kb_%s%s_%s%s", key->scheme->name, strcmp(mode->name, "pkcs1") ? "" : "_pkcs1",
-                    variant_names[variant], mode->pure ? "_challenged" : ""),
-        .hash = text_of("kb_%s_%s", mode->hash->name, variant_names[hash_variant]),
-        .material = variant == VARIANT_PREPARED ? key->scheme->prepare(key) : key->public_key,
+                    verifier, mode->pure ? "_challenged" : ""),
+        .hash = text_of("kb_%s_%s", mode->hash->name, hash),
+        .material = prepared ? key->scheme->prepare(key) : key->public_key,
     };
 }
 
