@@ -150,11 +150,13 @@ static bool plan_trailer(struct kb_layout *layout, struct plan_fault *fault)
         if (least < layout->images[i / 2].slot[i % 2].flash->write_size)
             least = layout->images[i / 2].slot[i % 2].flash->write_size;
     uint16_t unit = layout->trailer_unit ? layout->trailer_unit : least;
-    if (unit < least || unit > KB_WRITE_MAX || unit & (unit - 1))
+    if (unit < least || unit > KB_WRITE_MAX || unit & (unit - 1)) {
+        fault->number = &layout->trailer_unit;
         return refuse(fault, NULL,
                       "trailer fields %u bytes apart could share a write unit; use a power of two "
                       "from %u to %d",
                       unit, least, KB_WRITE_MAX);
+    }
 
     layout->trailer_unit = unit;
     memcpy(layout->trailer_magic, magic_of_8, sizeof magic_of_8);
@@ -301,13 +303,16 @@ bool plan_layout(struct kb_config *config, struct kb_slots *images, enum staging
 {
     struct kb_layout *layout = &config->layout;
 
+    fault->number = NULL;
     if (layout->image_count < 1 || layout->image_count > KB_IMAGES_MAX)
         return refuse(fault, NULL, "a board has from 1 to %d images", KB_IMAGES_MAX);
     if (config->strategy == &kb_dual_bank && layout->image_count > 1)
         return refuse(fault, NULL, "the banks switch as a whole, so they can hold one image only");
-    if (layout->shared_size && layout->shared_size < KB_SHARED_MINIMUM(layout->image_count))
+    if (layout->shared_size && layout->shared_size < KB_SHARED_MINIMUM(layout->image_count)) {
+        fault->number = &layout->shared_size;
         return refuse(fault, NULL, "the shared area must hold %zu bytes or more",
                       KB_SHARED_MINIMUM(layout->image_count));
+    }
     for (unsigned i = 0; i < 2U * layout->image_count; i++)
         if (!check_sectors(&images[i / 2].slot[i % 2], fault))
             return false;

@@ -9,6 +9,7 @@ enum staging { STAGE_EITHER, STAGE_AT_START, STAGE_AT_SECOND_SECTOR };
 
 struct plan_fault {
     const struct kb_area *area; /* the one to change, inside the arguments; NULL: the strategy */
+    const void *number;         /* or else this number of the layout, if not NULL */
     char reason[240];           /* the cause and the way out */
 };
 

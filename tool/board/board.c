@@ -42,12 +42,13 @@ static void check_flash(const struct board_flash *device)
 /* A setting that would have no effect is a misunderstanding, so it is refused. */
 static void check_update(const struct board *board)
 {
-    static const char *const for_swap[] = {"staging", "skip-equal"};
+    const char *for_swap = board->skip_equal                ? "skip-equal"
+                           : board->staging != STAGE_EITHER ? "staging"
+                                                            : NULL;
 
-    for (size_t i = 0; i < 2 && board->strategy != STRATEGY_SWAP; i++)
-        if (i ? board->skip_equal : board->staging != STAGE_EITHER)
-            fail("%s: %s: only the swap strategy has this; remove the line",
-                 settings_place(board, "update", for_swap[i]), for_swap[i]);
+    if (for_swap && board->strategy != STRATEGY_SWAP)
+        fail("%s: %s: only the swap strategy has this; remove the line",
+             settings_place(board, "update", for_swap), for_swap);
     if (board->strategy == STRATEGY_OVERWRITE && board->trial_boots > 1)
         fail("%s: trial-boots: an overwrite cannot be undone, so it has no trial; remove the line, "
              "or use `strategy = swap`",
@@ -152,9 +153,15 @@ static void place_image(struct board *board, const struct board_image *image,
     slots->window = window_of(board, image);
 }
 
-/* The line that gave an area of the configuration. */
-static const char *place_of_area(const struct board *board, const struct kb_area *area)
+/* The line that gave the part of the configuration that is at fault. */
+static const char *place_of_fault(const struct board *board, const struct plan_fault *fault)
 {
+    if (fault->number == &board->config.layout.trailer_unit)
+        return settings_place(board, "update", "trailer-unit");
+    if (fault->number == &board->config.layout.shared_size)
+        return settings_place(board, "board", "shared");
+
+    const struct kb_area *area = fault->area;
     const struct board_range *range = area == &board->config.layout.state ? &board->state : NULL;
     for (size_t i = 0; i < board->image_count; i++) {
         const struct kb_slots *slots = &board->slots[i];
@@ -184,7 +191,7 @@ static void plan(struct board *board)
 
     struct plan_fault fault = {0};
     if (!plan_layout(config, board->slots, (enum staging)board->staging, &fault))
-        fail("%s: %s", place_of_area(board, fault.area), fault.reason);
+        fail("%s: %s", place_of_fault(board, &fault), fault.reason);
 
     for (size_t i = 0; i < board->image_count; i++)
         if (board->images[i].header_size >= board->slots[i].limit)
