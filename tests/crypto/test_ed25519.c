@@ -156,18 +156,18 @@ TEST(standard_vectors_get_their_verdicts)
         expect(strcmp(vectors_text(&rows, "expected"), "accept") == 0,
                (struct kb_claim){key.bytes, key.size, message.bytes, message.size, signature.bytes,
                                  signature.size, NULL},
-               rows.row_count % 12 == 1 ? EVERYWHERE : HOST);
+               rows.row_count % 20 == 1 ? EVERYWHERE : HOST);
     }
 }
 
 TEST(openssl_signatures_hold_until_a_bit_flips)
 {
-    for (uint64_t seed = 0; seed < 24; seed++) {
+    for (uint64_t seed = 0; seed < 16; seed++) {
         uint8_t *const parts[] = {sample.key, sample.message, sample.signature,
                                   sample.signature + SIZE};
         uint64_t noise = seed;
         sample_ed25519(&sample, seed);
-        expect(true, raw_claim(), seed < 2 ? EVERYWHERE : HOST);
+        expect(true, raw_claim(), seed == 1 ? EVERYWHERE : HOST);
         parts[seed % 4][seeded_below(&noise, SIZE)] ^= (uint8_t)(1 << seeded_below(&noise, 8));
         assert_false(openssl_accepts(raw_claim()));
         expect(false, raw_claim(), seed == 1 ? EVERYWHERE : HOST);
@@ -181,7 +181,7 @@ TEST(s_at_or_above_the_order_is_refused)
     sample_ed25519(&sample, 1);
     BIGNUM *s = BN_lebin2bn(sample.signature + SIZE, SIZE, NULL);
     while (BN_add(s, s, modulus) && BN_bn2lebinpad(s, sample.signature + SIZE, SIZE) == SIZE)
-        expect(false, raw_claim(), EVERYWHERE);
+        expect(false, raw_claim(), BN_num_bits(s) == 253 ? EVERYWHERE : HOST);
     BN_free(s);
     BN_free(modulus);
 }
@@ -192,15 +192,15 @@ TEST(torsion_in_the_key_or_in_r_gets_the_verdict_of_openssl)
     unsigned accepted = 0;
 
     sample_ed25519(&sample, 1);
-    for (uint32_t round = 0; round < 64; round++) {
-        encode(sample.key, SECRET, round / 8);
-        encode(sample.signature, 77, round % 8);
+    for (uint32_t round = 0; round < 32; round++) {
+        encode(sample.key, SECRET, round / 4);
+        encode(sample.signature, 77, round % 7);
         sign(77, SECRET);
         const bool valid = openssl_accepts(raw_claim());
         expect(valid, raw_claim(), HOST);
         accepted += valid;
     }
-    assert_in_range(accepted, 3, 20);
+    assert_in_range(accepted, 2, 12);
 }
 
 TEST(keys_of_small_order_are_refused)

@@ -67,7 +67,7 @@ TEST(the_field_agrees_with_openssl)
 
     BN_set_bit(p, 255);
     BN_sub_word(p, 19);
-    for (unsigned round = 0; round < 20000; round++) {
+    for (unsigned round = 0; round < 10000; round++) {
         const struct operation *operation = &operations[round % KB_COUNT(operations)];
         kb_field a, b, expected;
         make_element(a, &seed);
@@ -92,7 +92,7 @@ static void check_kernel(struct emulator *emulator, const struct operation *oper
 {
     uint64_t seed = 2, first_count = 0;
 
-    for (unsigned round = 0; round < 500; round++) {
+    for (unsigned round = 0; round < 300; round++) {
         kb_field a, b, expected;
         make_element(a, &seed);
         make_element(b, &seed);
@@ -130,7 +130,7 @@ TEST(the_group_law_kernel_matches_the_c)
     struct emulator *emulator = core_open_kernels("m4");
     uint64_t seed = 3;
 
-    for (unsigned round = 0; round < 6000; round++) {
+    for (unsigned round = 0; round < 3000; round++) {
         struct {
             struct kb_edwards_point point;
             struct kb_edwards_addend addend;

@@ -1,17 +1,30 @@
 #include "crypto/ed25519/internal.h"
 #include "crypto/sha2/sha2.h"
 
-/* Not inlined, so that the state is off the stack before the curve's work begins. */
-static __attribute__((noinline)) void hash(uint8_t *challenge, const struct kb_claim *claim,
-                                           const uint8_t *key, const struct kb_hash *sha512)
+static void hash(uint8_t *challenge, const uint8_t *r, const uint8_t *key,
+                 const struct kb_claim *claim, const struct kb_hash *sha512)
 {
     struct kb_sha512_state state;
 
     sha512->start(&state);
-    sha512->update(&state, claim->signature, KB_FIELD_SIZE);
+    sha512->update(&state, r, KB_FIELD_SIZE);
     sha512->update(&state, key, KB_ED25519_KEY_SIZE);
     sha512->update(&state, claim->message, claim->message_size);
     sha512->finish(&state, challenge);
+}
+
+/* Anybody can sign for a challenge that does not depend on R, and many a skipped instruction in the
+ * hash gives one. So it is hashed again, and checked against what the verifier will really read.
+ * Not inlined, to leave the stack to the curve's work. */
+static __attribute__((noinline)) bool hashes_again_to(const volatile struct kb_claim *hashed,
+                                                      const uint8_t *key,
+                                                      const struct kb_claim *claim,
+                                                      const struct kb_hash *sha512)
+{
+    uint8_t again[KB_ED25519_CHALLENGE_SIZE];
+
+    hash(again, hashed->signature, key, claim, sha512);
+    return kb_same(again, hashed->message, sizeof again) == KB_ACCEPT;
 }
 
 kb_verdict kb_ed25519_challenge(const struct kb_claim *claim, const uint8_t *key,
@@ -25,6 +38,6 @@ kb_verdict kb_ed25519_challenge(const struct kb_claim *claim, const uint8_t *key
 
     if (claim->signature_size != KB_ED25519_SIGNATURE_SIZE)
         return KB_REFUSE;
-    hash(challenge, claim, key, sha512);
-    return challenged(&hashed);
+    hash(challenge, claim->signature, key, claim, sha512);
+    return hashes_again_to(&hashed, key, claim, sha512) ? challenged(&hashed) : KB_REFUSE;
 }

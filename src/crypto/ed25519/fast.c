@@ -49,6 +49,21 @@ static void make_multiples(struct term *term, struct kb_edwards_point *point)
     }
 }
 
+/* Whether t is odd and t k = r (or -r) modulo L, with k read afresh. Only a fault makes it false,
+ * and could have left an r that anybody can predict. */
+static bool is_sound(const uint32_t *r, const uint32_t *t, bool positive,
+                     const struct kb_claim *claim)
+{
+    struct kb_ed25519_scalars again;
+
+    if (!kb_ed25519_read_scalars(&again, claim))
+        return false;
+    kb_ed25519_scale(again.k, t);
+    if (!positive)
+        kb_limbs_sub(again.k, kb_ed25519_order, again.k, KB_SCALAR_WORDS);
+    return t[0] & 1 && kb_same(again.k, r, sizeof again.k) == KB_ACCEPT;
+}
+
 /* Returns how many digits the sum has to walk, or 0 to refuse. Not inlined, to spare the stack. */
 static __attribute__((noinline)) unsigned make_digits(struct equation *equation,
                                                       const struct kb_claim *claim)
@@ -60,9 +75,7 @@ static __attribute__((noinline)) unsigned make_digits(struct equation *equation,
         return 0;
     equation->a.negative = kb_ed25519_shorten(r, t, scalars.k);
     equation->r.negative = true;
-
-    /* Only a fault gives t = 0 or r = 8 L, either of which leaves the key out. */
-    if (!(t[0] & 1) || r[KB_SCALAR_WORDS - 1] >> 31)
+    if (!is_sound(r, t, equation->a.negative, claim))
         return 0;
     kb_ed25519_scale(scalars.s, t);
     t[0]--;

@@ -32,7 +32,7 @@ KB_MUST_USE bool kb_ed25519_read_scalars(struct kb_ed25519_scalars *scalars,
 /* scalar = scalar factor mod L. */
 void kb_ed25519_scale(uint32_t scalar[KB_SCALAR_WORDS], const uint32_t factor[KB_SCALAR_WORDS]);
 
-/* Finds an odd t in (0, L) and an r in (0, 2^255) with t k = +-r modulo 8 L, both nearly always of
+/* Finds an odd t and an r, both in (0, L), with t k = +-r modulo 8 L: nearly always of
  * about 128 bits. k is in (0, L), and may be r. Returns whether the sign is +. */
 bool kb_ed25519_shorten(uint32_t r[KB_SCALAR_WORDS], uint32_t t[KB_SCALAR_WORDS],
                         const uint32_t k[KB_SCALAR_WORDS]);
@@ -44,6 +44,15 @@ KB_MUST_USE bool kb_edwards_decode(struct kb_edwards_point *point, const uint8_t
 /* The same for the claim's key, and false if its order is small. */
 KB_MUST_USE bool kb_edwards_decode_key(struct kb_edwards_point *point,
                                        const struct kb_claim *claim);
+
+/* Compares twice: a skipped instruction can put any known bytes in the place of `computed`, and a
+ * forger can make R those bytes. */
+static inline kb_verdict kb_ed25519_is_r(const kb_field computed, const struct kb_claim *claim)
+{
+    if (kb_same(computed, claim->signature, KB_FIELD_SIZE) != KB_ACCEPT)
+        return KB_REFUSE;
+    return kb_same(computed, claim->signature, KB_FIELD_SIZE);
+}
 
 void kb_edwards_set_neutral(struct kb_edwards_point *point);
 void kb_edwards_to_fraction(struct kb_edwards_fraction *fraction,

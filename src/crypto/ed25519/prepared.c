@@ -48,8 +48,8 @@ static void add_column(struct kb_edwards_point *sum, const struct term *term, un
     add_entry(sum, comb->high, signs >> KB_ED25519_LOW_TEETH, KB_COUNT(comb->high));
 }
 
-/* Whether `encoding` is that of the point, which is lost. */
-static kb_verdict matches(struct kb_edwards_point *point, const uint8_t *encoding)
+/* Whether R encodes the point, which is lost. */
+static kb_verdict matches(struct kb_edwards_point *point, const struct kb_claim *claim)
 {
     uint32_t *x = point->e, *y = point->h;
     kb_field inverse;
@@ -66,7 +66,7 @@ static kb_verdict matches(struct kb_edwards_point *point, const uint8_t *encodin
     if (kb_field_is_zero(y))
         return KB_REFUSE;
     y[KB_FIELD_WORDS - 1] |= x[0] << 31;
-    return kb_same(y, encoding, KB_FIELD_SIZE);
+    return kb_ed25519_is_r(y, claim);
 }
 
 static const struct kb_ed25519_prepared_key *key_of(const struct kb_claim *claim)
@@ -84,12 +84,19 @@ kb_verdict kb_ed25519_prepared_challenged(const struct kb_claim *claim)
     const struct kb_ed25519_prepared_key *key = key_of(claim);
     struct kb_ed25519_scalars scalars;
     struct kb_edwards_point sum;
-    struct term s, k;
+    struct term s, k, k_again;
 
     if (!key || !kb_ed25519_read_scalars(&scalars, claim))
         return KB_REFUSE;
     start_term(&s, &base_comb, scalars.s, 0);
     start_term(&k, &key->comb, scalars.k, UINT32_MAX);
+
+    /* Like the challenge, k is derived twice. */
+    if (!kb_ed25519_read_scalars(&scalars, claim))
+        return KB_REFUSE;
+    start_term(&k_again, &key->comb, scalars.k, UINT32_MAX);
+    if (kb_same(k.rows, k_again.rows, sizeof k.rows) != KB_ACCEPT)
+        return KB_REFUSE;
 
     uint32_t column = KB_ED25519_COLUMNS;
     kb_edwards_set_neutral(&sum);
@@ -112,7 +119,7 @@ kb_verdict kb_ed25519_prepared_challenged(const struct kb_claim *claim)
     /* A sum that a fault cut short is one that anybody can predict. */
     if (kb_opaque(column))
         return KB_REFUSE;
-    return matches(&sum, claim->signature);
+    return matches(&sum, claim);
 }
 
 kb_verdict kb_ed25519_prepared(const struct kb_claim *claim)

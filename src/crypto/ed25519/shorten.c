@@ -1,6 +1,6 @@
 /* Euclid's algorithm on (8 L, k), stopped halfway. As Lehmer did, it finds the quotients from the
  * leading 32 bits and applies some 16 bits' worth at a time. A quotient too large for that, about
- * one k in 300, only ends the work early: the result is longer, and as valid. */
+ * one k in 400, only ends the work early: the result is longer, and as valid. */
 #include "crypto/bignum/bignum.h"
 #include "crypto/ed25519/internal.h"
 

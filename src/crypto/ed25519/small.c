@@ -2,6 +2,7 @@
  * together, a bit at a time. */
 #include "crypto/ed25519/small.h"
 
+#include "base/bytes.h"
 #include "base/memory.h"
 #include "crypto/bignum/bignum.h"
 #include "crypto/ed25519/internal.h"
@@ -121,10 +122,13 @@ static uint32_t *operand(struct machine *machine, unsigned slot)
     return machine->slots[slot < SUM ? slot : slot + ADDEND_SLOTS * machine->chosen];
 }
 
-static void run(struct machine *machine, const uint16_t *steps)
+/* Returns the number of steps. */
+static unsigned run(struct machine *machine, const uint16_t *steps)
 {
-    for (; *steps != END; steps++) {
-        const unsigned step = *steps;
+    unsigned count = 0;
+
+    for (; steps[count] != END; count++) {
+        const unsigned step = steps[count];
         uint32_t *out = operand(machine, step >> 8);
         const uint32_t *a = operand(machine, step >> 4), *b = operand(machine, step);
         uint32_t overflow;
@@ -138,6 +142,7 @@ static void run(struct machine *machine, const uint16_t *steps)
         fold(out, (int32_t)overflow);
     }
     kb_keep_alive(machine->claim);
+    return count;
 }
 
 /* Brings a below the modulus. Returns the quotient. */
@@ -168,10 +173,10 @@ static void pose_and_raise(struct machine *machine, const uint16_t *pose)
     run(machine, append_01);
 }
 
-static void run_on(struct machine *machine, const uint16_t *steps, uint32_t addend)
+static unsigned run_on(struct machine *machine, const uint16_t *steps, uint32_t addend)
 {
     machine->chosen = addend;
-    run(machine, steps);
+    return run(machine, steps);
 }
 
 static uint32_t bit_of(const void *number, unsigned position)
@@ -199,7 +204,8 @@ static bool decode_negated(struct machine *machine, const uint8_t *key)
     return false;
 }
 
-kb_verdict kb_ed25519_small_challenged(const struct kb_claim *claim)
+/* Not inlined, so that the machine and the hash take turns on the stack. */
+__attribute__((noinline)) kb_verdict kb_ed25519_small_challenged(const struct kb_claim *claim)
 {
     struct machine storage, *machine = &storage;
     uint32_t *s = machine->scalars.s, *k = machine->scalars.k;
@@ -225,6 +231,7 @@ kb_verdict kb_ed25519_small_challenged(const struct kb_claim *claim)
     machine->slots[Z][0] = 1;
     run(machine, extend);
     run_on(machine, keep_addend, BASE);
+    run(machine, set_neutral); /* or a fault could leave B as the key */
     if (!decode_negated(machine, claim->key))
         return KB_REFUSE;
     run_on(machine, keep_addend, NEGATED_KEY);
@@ -238,9 +245,8 @@ kb_verdict kb_ed25519_small_challenged(const struct kb_claim *claim)
         position = kb_opaque(position - 1);
         const uint32_t choice = bit_of(s, position) + 2 * bit_of(k, position);
         run(machine, double_point);
-        if (choice)
-            run_on(machine, add_addend, choice - 1);
-        choices |= choice;
+        if (choice && run_on(machine, add_addend, choice - 1) == KB_COUNT(add_addend) - 1)
+            choices |= choice;
     } while (position);
 
     /* Faults leave a sum that is cut short, lacks the key or has y = 0: all can be predicted. */
@@ -251,7 +257,7 @@ kb_verdict kb_ed25519_small_challenged(const struct kb_claim *claim)
     if (settle(machine))
         return KB_REFUSE;
     machine->slots[V][TOP] |= machine->slots[X][0] << 31;
-    return kb_same(machine->slots[V], claim->signature, KB_FIELD_SIZE);
+    return kb_ed25519_is_r(machine->slots[V], claim);
 }
 
 kb_verdict kb_ed25519_small(const struct kb_claim *claim)

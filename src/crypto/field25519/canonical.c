@@ -27,7 +27,7 @@ void kb_field_canonicalize(kb_field a)
     fold_top_bit(a, -1);
 }
 
-bool kb_field_is_zero(kb_field a)
+__attribute__((noinline)) bool kb_field_is_zero(kb_field a)
 {
     kb_field_canonicalize(a);
     return kb_limbs_are_zero(a, KB_FIELD_WORDS);
