@@ -7,13 +7,19 @@
 
 #include "io/buffer.h"
 
+__attribute__((format(printf, 2, 0))) static void print_line(const char *lead, const char *format,
+                                                             va_list values)
+{
+    fputs(lead, stderr);
+    vfprintf(stderr, format, values);
+    fputc('\n', stderr);
+}
+
 void fail(const char *format, ...)
 {
     va_list values;
     va_start(values, format);
-    fputs("keelboot: ", stderr);
-    vfprintf(stderr, format, values);
-    fputc('\n', stderr);
+    print_line("keelboot: ", format, values);
     va_end(values);
     exit(EXIT_UNUSABLE);
 }
@@ -22,9 +28,7 @@ void warn_user(const char *format, ...)
 {
     va_list values;
     va_start(values, format);
-    fputs("keelboot: warning: ", stderr);
-    vfprintf(stderr, format, values);
-    fputc('\n', stderr);
+    print_line("keelboot: warning: ", format, values);
     va_end(values);
 }
 
