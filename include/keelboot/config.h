@@ -54,6 +54,15 @@ struct kb_event {
     kb_status status;
 };
 
+/* Takes the place of kb_authenticate() for the opened image `index`, with the same contract, and
+ * may wrap another check. Flags, counter and rules are checked around it in any case. Only for
+ * KB_TO_RUN may it rest on an earlier boot; for any other purpose it checks every byte. A check
+ * with settings embeds this as the first member of its own type. */
+struct kb_payload_check {
+    kb_status (*run)(const struct kb_payload_check *check, struct kb_boot *boot, unsigned index,
+                     enum kb_purpose purpose);
+};
+
 /* Steps that a board may add to the sequence. */
 typedef kb_status kb_service(struct kb_boot *boot);
 
@@ -69,6 +78,7 @@ struct kb_config {
     struct kb_port port;
 
     /* Each of these may be NULL. */
+    const struct kb_payload_check *payload; /* NULL: one hash over the whole image */
     const struct kb_counter *counter;
     kb_rule *const *rules; /* ends with NULL */
     kb_service *check_set; /* kb_check_dependencies */

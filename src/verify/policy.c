@@ -33,7 +33,7 @@ static kb_status judge(struct kb_boot *boot, unsigned index, const struct kb_are
     if (image->size > kb_slots_of(boot, index)->limit)
         return KB_TOO_LARGE;
     KB_TRY(kb_check_flags(image));
-    KB_TRY(kb_authenticate(image, &config->trust));
+    KB_TRY(kb_check_payload(config->payload, boot, index, purpose));
     if (config->counter)
         KB_TRY(check_counter(boot, index, purpose));
     for (kb_rule *const *rule = config->rules; rule && *rule; rule++)

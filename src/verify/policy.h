@@ -9,6 +9,16 @@
 KB_MUST_USE kb_status kb_verify(struct kb_boot *boot, unsigned index, const struct kb_area *area,
                                 const struct kb_area *home, enum kb_purpose purpose);
 
+/* Runs a payload check, or the plain one for NULL. */
+static inline KB_MUST_USE kb_status kb_check_payload(const struct kb_payload_check *check,
+                                                     struct kb_boot *boot, unsigned index,
+                                                     enum kb_purpose purpose)
+{
+    if (check)
+        return check->run(check, boot, index, purpose);
+    return kb_authenticate(kb_image_of(boot, index), &boot->config->trust);
+}
+
 /* Checks the images that were last verified against each other. */
 static inline kb_status kb_verify_set(struct kb_boot *boot)
 {
