@@ -1,5 +1,6 @@
 # Builds bench/CORE/NAME.elf, which holds FUNCTION and what it needs, and nothing else.
 function(bench_entry name function source)
+  set_property(DIRECTORY APPEND_STRING PROPERTY entries "${name}\t${function}\n")
   add_executable(${name} ${source})
   target_compile_definitions(${name} PRIVATE ${ARGN})
   target_link_libraries(${name} PRIVATE keelboot_device)
@@ -27,3 +28,8 @@ file(GLOB families CONFIGURE_DEPENDS *.cmake)
 foreach(family IN LISTS families)
   include(${family})
 endforeach()
+
+# What scripts/bench has to measure.
+get_property(entries DIRECTORY PROPERTY entries)
+file(CONFIGURE OUTPUT ${KEELBOOT_OUTPUT}/bench/${KEELBOOT_CORE}/entries.tsv
+     CONTENT "name\tfunction\n${entries}")

@@ -150,6 +150,19 @@ void emulator_close(struct emulator *emulator)
     free(emulator);
 }
 
+void emulator_reset(struct emulator *emulator)
+{
+    for (size_t i = 0; i < emulator->program.section_count; i++) {
+        const struct section *section = &emulator->program.sections[i];
+        if (section->is_ram && section->bytes)
+            emulator_write(emulator, section->address, section->bytes, section->size);
+        for (uint32_t at = 0; !section->bytes && at < section->size; at++)
+            emulator_write(emulator, section->address + at, &(const uint8_t){0}, 1);
+    }
+    tally_close(&emulator->tally);
+    tally_open(&emulator->tally, emulator->tally.timing);
+}
+
 void emulator_require_alignment(struct emulator *emulator)
 {
     uc_hook hook;

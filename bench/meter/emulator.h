@@ -25,6 +25,9 @@ struct call {
 struct emulator *emulator_open(const char *core_name, const char *elf_path);
 void emulator_close(struct emulator *emulator);
 
+/* Puts the static RAM back as start-up code leaves it, and empties the tally. */
+void emulator_reset(struct emulator *emulator);
+
 /* Makes an unaligned access a fault, as it is on Armv6-M and may be on RISC-V. Slows the run. */
 void emulator_require_alignment(struct emulator *emulator);
 

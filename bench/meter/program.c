@@ -28,11 +28,12 @@ static void read_symbols(struct program *program, const Elf32_Shdr *header, cons
 static void add_section(struct program *program, const Elf32_Shdr *header, const Elf_Data *data)
 {
     bool stored = header->sh_type != SHT_NOBITS;
+    bool is_ram = header->sh_flags & SHF_WRITE;
     program->sections[program->section_count++] =
-        (struct section){header->sh_addr, header->sh_size, stored ? data->d_buf : NULL};
+        (struct section){header->sh_addr, header->sh_size, stored ? data->d_buf : NULL, is_ram};
     if (stored)
         program->flash += header->sh_size;
-    if (header->sh_flags & SHF_WRITE)
+    if (is_ram)
         program->ram += header->sh_size;
 }
 

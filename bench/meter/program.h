@@ -9,6 +9,7 @@
 struct section {
     uint32_t address, size;
     const void *bytes; /* NULL for zeroed RAM */
+    bool is_ram;
 };
 
 struct symbol {

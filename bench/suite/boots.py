@@ -1,0 +1,93 @@
+"""The bootloaders of boot/boots.tsv: their board files, keys, configurations and images."""
+import base64
+import configparser
+import hashlib
+import io
+from dataclasses import dataclass
+from pathlib import Path
+
+from .figures import read_table
+from .system import BENCH, OUTPUT, Failure, run, write_if_changed
+
+COLUMNS = ("name", "board", "keys", "cores", "payloads", "sign_options")
+
+
+def seeded_tool(seed: int, *words: object) -> None:
+    run(OUTPUT / "keelboot-seeded", *words, KEELBOOT_BENCH_SEED=str(seed))
+
+
+def seeded_bytes(label: str, size: int) -> bytes:
+    return hashlib.shake_128(label.encode()).digest(size)
+
+
+@dataclass(frozen=True)
+class Bootloader:
+    name: str
+    board: str
+    key_types: list[str]
+    cores: list[str]
+    payloads: list[int]
+    sign_options: list[str]
+
+    @property
+    def folder(self) -> Path:
+        return OUTPUT / "boots" / self.name
+
+    @property
+    def keys(self) -> list[Path]:
+        return [self.folder / f"key{index}.pem" for index in range(len(self.key_types))]
+
+    def image(self, payload: int) -> Path:
+        return self.folder / f"{payload}.bin"
+
+    def update(self, payload: int) -> Path:
+        return self.folder / f"{payload}.update.bin"
+
+    def settings(self) -> configparser.ConfigParser:
+        settings = configparser.ConfigParser(interpolation=None)
+        own = BENCH / "boot/boards" / f"{self.board}.ini"
+        if len(settings.read([BENCH / "boot/common.ini", own])) != 2:
+            raise Failure(f"{self.name}: there is no {own}; add it, or name another board")
+        return settings
+
+    def prepare(self) -> None:
+        """Fills the folder with all that the bootloader is built from and measured with."""
+        board = io.StringIO()
+        self.settings().write(board)
+        write_if_changed(self.folder / "board.ini", board.getvalue())
+        for seed, (key_type, key) in enumerate(zip(self.key_types, self.keys), 1):
+            key.unlink(missing_ok=True)
+            seeded_tool(seed, "keygen", "--type", key_type, "--key", key)
+        self.tool("configure", self.folder / "generated")
+        write_if_changed(self.folder / "config.c", (self.folder / "generated/config.c").read_text())
+
+        for size in self.payloads:
+            payload = seeded_bytes("payload", size)
+            self.sign(payload, 1, self.image(size))
+            # With its header and its TLVs, this differs in three places.
+            changed = payload[:size // 2] + bytes([payload[size // 2] ^ 0xff])
+            self.sign(changed + payload[len(changed):], 2, self.update(size))
+
+    def tool(self, command: str, *words: object) -> None:
+        seeded_tool(0, command, "--board", self.folder / "board.ini",
+                    *(f"--key={key}" for key in self.keys), *words)
+
+    def sign(self, payload: bytes, version: int, image: Path) -> None:
+        firmware = self.folder / "payload.bin"
+        firmware.write_bytes(payload)
+        self.tool("sign", "--version", f"{version}.0.0", "--security-counter", version,
+                  "--pad-header", "--sig-out", image.with_suffix(".sig"), *self.sign_options,
+                  firmware, image)
+
+    def signature_offset(self, payload: int) -> int:
+        """A byte well inside the last signature, where any value is well-formed."""
+        image = self.image(payload)
+        signature = base64.b64decode(image.with_suffix(".sig").read_text().split()[-1])
+        return image.read_bytes().rindex(signature) + 12
+
+
+def bootloaders() -> list[Bootloader]:
+    return [Bootloader(line["name"], line["board"], line["keys"].split(), line["cores"].split(),
+                       [int(size) for size in line["payloads"].split()],
+                       line["sign_options"].split())
+            for line in read_table(BENCH / "boot/boots.tsv", COLUMNS)]

@@ -1,0 +1,135 @@
+"""Finds the rows, builds what they need, and measures them."""
+import hashlib
+import hmac
+import os
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from functools import partial
+from pathlib import Path
+from typing import Callable, Optional, Sequence
+
+from .boots import Bootloader, bootloaders, seeded_bytes
+from .figures import Figures, Results, read_table
+from .system import OUTPUT, Failure, build, configure, run
+
+HASHED, HASHED_SHORT = 65536, 1024
+HOST_TARGETS = ("meter", "measure-verify", "measure-boot", "keelboot-seeded")
+
+# The other hashes and MACs have their oracles in tests/.
+ORACLES: dict[str, Callable[[bytes], str]] = {
+    "sha256": lambda message: hashlib.sha256(message).hexdigest(),
+    "sha384": lambda message: hashlib.sha384(message).hexdigest(),
+    "sha512": lambda message: hashlib.sha512(message).hexdigest(),
+    "sha3-256": lambda message: hashlib.sha3_256(message).hexdigest(),
+    "blake2s": lambda message: hashlib.blake2s(message).hexdigest(),
+    "shake128": lambda message: hashlib.shake_128(message).hexdigest(32),
+    "shake256": lambda message: hashlib.shake_256(message).hexdigest(32),
+    "hmac-sha256": lambda message: hmac.digest(bytes(range(32)), message, "sha256").hex(),
+}
+
+
+@dataclass(frozen=True)
+class Subject:
+    """One row, and how it is measured."""
+    name: str
+    core: str
+    target: str
+    method: Callable[["Subject", bool], Figures]
+    bootloader: Optional[Bootloader] = None
+
+    @property
+    def elf(self) -> Path:
+        return OUTPUT / self.core / f"{self.target}.elf"
+
+
+def call(program: str, subject: Subject, profile: bool, *words: object) -> dict[str, str]:
+    result = run(OUTPUT / program, *["--profile"] * profile, subject.core, subject.elf, *words)
+    if profile:
+        print(f"{subject.name} on {subject.core}\n{result.stderr}")
+    return dict(word.split("=") for word in result.stdout.split())
+
+
+def as_figures(fields: dict[str, str]) -> Figures:
+    return {name: int(value) for name, value in fields.items()}
+
+
+def measure_verifier(subject: Subject, profile: bool) -> Figures:
+    return as_figures(call("measure-verify", subject, profile, *subject.name.rsplit("-", 1)))
+
+
+def message_file(size: int) -> Path:
+    return OUTPUT / f"message-{size}.bin"
+
+
+def hash_once(subject: Subject, profile: bool, size: int) -> Figures:
+    message = message_file(size)
+    fields = call("meter", subject, profile, "bench_hash", f"@{message}", size, "out:64")
+    digest = fields.pop("out")
+    oracle = ORACLES.get(subject.name.rsplit("-", 1)[0])
+    if oracle and not digest.startswith(oracle(message.read_bytes())):
+        raise Failure(f"{subject.elf}: the digest of {message} is wrong")
+    return as_figures(fields)
+
+
+def measure_hash(subject: Subject, profile: bool) -> Figures:
+    long = hash_once(subject, profile, HASHED)
+    return {"cycles": long["cycles"], "flash": long["flash"], "stack": long["stack"] + long["ram"],
+            "short_cycles": hash_once(subject, False, HASHED_SHORT)["cycles"]}
+
+
+def measure_boot(loader: Bootloader, payload: int, subject: Subject, profile: bool) -> Figures:
+    """Updates are slow to emulate, so only a bootloader's largest payload goes through one."""
+    update = ["--update", loader.update(payload)] if payload == max(loader.payloads) else []
+    return as_figures(call("measure-boot", subject, profile, loader.folder / "board.ini",
+                           loader.image(payload), *update,
+                           "--signature-at", loader.signature_offset(payload)))
+
+
+def subjects_of(core: str) -> list[Subject]:
+    configure(core)
+    methods = {"bench_verify": measure_verifier, "bench_hash": measure_hash}
+    subjects = [Subject(entry["name"], core, entry["name"], methods[entry["function"]])
+                for entry in read_table(OUTPUT / core / "entries.tsv")
+                if entry["function"] in methods]
+    return subjects + [
+        Subject(f"{loader.name}-{size}", core, loader.name, partial(measure_boot, loader, size),
+                loader)
+        for loader in bootloaders() if core in loader.cores for size in loader.payloads]
+
+
+def matches(name: str, pattern: str) -> bool:
+    """A pattern is a shell pattern for a whole name, or for its first words."""
+    return fnmatchcase(name, pattern) or fnmatchcase(name, f"{pattern}-*")
+
+
+def find(cores: Sequence[str], patterns: Sequence[str]) -> list[Subject]:
+    subjects = [subject for core in cores for subject in subjects_of(core)]
+    for pattern in patterns:
+        if not any(matches(subject.name, pattern) for subject in subjects):
+            names = " ".join(sorted({subject.target for subject in subjects}))
+            raise Failure(f"no row on {', '.join(cores)} matches \"{pattern}\"; there are: {names}")
+    return [subject for subject in subjects
+            if not patterns or any(matches(subject.name, pattern) for pattern in patterns)]
+
+
+def prepare(subjects: Sequence[Subject]) -> None:
+    print("Building host", file=sys.stderr)
+    configure("host")
+    build("host", HOST_TARGETS)
+    for size in HASHED, HASHED_SHORT:
+        message_file(size).write_bytes(seeded_bytes("message", size))
+    loaders = {subject.target: subject.bootloader for subject in subjects if subject.bootloader}
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(Bootloader.prepare, loaders.values()))
+    for core in dict.fromkeys(subject.core for subject in subjects):
+        print(f"Building {core}", file=sys.stderr)
+        build(core, {subject.target for subject in subjects if subject.core == core})
+
+
+def measure(subjects: Sequence[Subject], profile: bool) -> Results:
+    print(f"Measuring {len(subjects)} rows", file=sys.stderr)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        figures = pool.map(lambda subject: subject.method(subject, profile), subjects)
+        return {(subject.name, subject.core): each for subject, each in zip(subjects, figures)}
