@@ -1,4 +1,4 @@
-"""ML-DSA on the host: key files, the signer's secrecy, and exchange with a real OpenSSL."""
+"""ML-DSA from outside: key files, exchange with a real OpenSSL, secrecy, and glitches."""
 import base64
 import os
 import subprocess
@@ -168,3 +168,10 @@ def test_no_branch_or_address_depends_on_a_secret():
 
 def test_the_signer_leaves_nothing_on_the_stack():
     run(PROGRAMS / "mldsa_secrets", "residue")
+
+
+def test_no_skipped_instruction_frees_the_commitment_of_the_signature():
+    kernels = ["kb_keccak_", *(f"kb_mldsa_{name}"
+                               for name in ("ntt", "inverse_ntt", "product", "pack", "unpack"))]
+    program = PROGRAMS.parents[2] / "bench/m4/mldsa44-prepared.elf"
+    run(PROGRAMS / "mldsa_glitches", "m4", program, "prepared", *kernels)

@@ -28,18 +28,18 @@ static kb_verdict verify(const struct kb_mldsa_set *set, kb_mldsa_poly *vector,
 {
     struct kb_keccak sponge;
     struct kb_mldsa_run run = {claim, context, context_size, &kb_mldsa_fast_sponge, &sponge};
-    if (!kb_mldsa_well_formed(set, &run, set->key_size, KB_MLDSA_RHO_SIZE))
+    if (!kb_mldsa_well_formed(set, &run, set->key_size, KB_MLDSA_RHO_SIZE) ||
+        !kb_mldsa_transform_z(set, claim, vector + 1))
         return KB_REFUSE;
 
-    kb_mldsa_challenge(set, &run, vector[0], vector[1]);
-    if (!kb_mldsa_transform_signature(set, &run, vector))
-        return KB_REFUSE;
+    kb_mldsa_poly w;
+    kb_mldsa_challenge(set, &run, vector[0], w);
+    kb_mldsa_ntt(vector[0]);
     for (unsigned entry = 0; entry <= set->columns; entry++) {
         kb_keep_alive(claim);
         scale(vector[entry]);
     }
 
-    kb_mldsa_poly w;
     kb_mldsa_hash_key(&run, (uint8_t *)w);
     return kb_mldsa_check_rows(set, &run, (uint8_t *)w, make_row, vector, w);
 }

@@ -21,14 +21,14 @@ static kb_verdict verify(const struct kb_mldsa_set *set, kb_mldsa_poly *vector,
     struct kb_keccak sponge;
     struct kb_mldsa_run run = {claim, context, context_size, &kb_mldsa_fast_sponge, &sponge};
     if (!kb_mldsa_well_formed(set, &run, set->prepared_size, kb_mldsa_prepared_row(set, 0)) ||
-        kb_load_le32(claim->key) != KB_MLDSA_PREPARED_TAG)
-        return KB_REFUSE;
-
-    kb_mldsa_challenge(set, &run, vector[0], vector[1]);
-    if (!kb_mldsa_transform_signature(set, &run, vector))
+        kb_load_le32(claim->key) != KB_MLDSA_PREPARED_TAG ||
+        !kb_mldsa_transform_z(set, claim, vector + 1))
         return KB_REFUSE;
 
     kb_mldsa_poly w;
+    kb_mldsa_challenge(set, &run, vector[0], w);
+    kb_mldsa_ntt(vector[0]);
+
     return kb_mldsa_check_rows(set, &run, claim->key + KB_MLDSA_PREPARED_TR, make_row, vector, w);
 }
 

@@ -1,8 +1,9 @@
 /* Verification in the least flash and stack: no table of twiddles, one loop for both transforms,
- * and a vector of 24-bit coefficients. */
+ * and z, then c, in coefficients of 24 bits. */
 #include "crypto/keccak/permute.h"
 #include "crypto/mldsa/steps.h"
 
+enum { ENTRY_WORDS = KB_MLDSA_PACKED_SIZE / 4 };
 enum { ROOT = 2091667 }; /* 1753, the root of order 512, times 2^32 */
 
 static __attribute__((noinline)) int32_t multiply(int32_t a, int32_t b)
@@ -44,20 +45,20 @@ static void transform(const struct kb_claim *claim, kb_mldsa_poly poly, bool inv
 
 /* Stores the transform times 2^16, which load() makes 2^24: that makes up for the 2^-32 of a
  * product and the 256 of the inverse transform. Writes one byte past the entry. */
-static void transform_and_store(const struct kb_claim *claim, uint8_t *entry, kb_mldsa_poly poly)
+static void transform_and_store(const struct kb_claim *claim, int32_t *entry, kb_mldsa_poly poly)
 {
     transform(claim, poly, false);
     for (unsigned i = 0; i < KB_MLDSA_N; i++)
-        kb_store_le32(entry + 3 * i, (uint32_t)multiply(poly[i], KB_MLDSA_2_POW_48));
+        kb_store_le32((uint8_t *)entry + 3 * i, (uint32_t)multiply(poly[i], KB_MLDSA_2_POW_48));
 }
 
-KB_MLDSA_INLINE int32_t load(const uint8_t *entry, unsigned index)
+KB_MLDSA_INLINE int32_t load(const int32_t *entry, unsigned index)
 {
-    return (int32_t)(kb_load_le32(entry + 3 * index) << 8);
+    return (int32_t)(kb_load_le32((const uint8_t *)entry + 3 * index) << 8);
 }
 
 static __attribute__((noinline)) void add_entry_product(const struct kb_claim *claim,
-                                                        kb_mldsa_poly w, const uint8_t *v,
+                                                        kb_mldsa_poly w, const int32_t *v,
                                                         unsigned row, unsigned column)
 {
     const uint8_t place[2] = {(uint8_t)column, (uint8_t)row};
@@ -86,7 +87,7 @@ static __attribute__((noinline)) void add_entry_product(const struct kb_claim *c
 static void make_row(const struct kb_mldsa_set *set, const struct kb_claim *claim, kb_mldsa_poly w,
                      const void *vector, unsigned row)
 {
-    const uint8_t *c = vector, *z = c + KB_MLDSA_PACKED_SIZE;
+    const int32_t *z = vector, *c = z + set->columns * ENTRY_WORDS;
     const uint8_t *t1 = claim->key + KB_MLDSA_RHO_SIZE + row * KB_MLDSA_T1_SIZE;
     for (unsigned i = 0; i < KB_MLDSA_N; i++)
         w[i] = kb_mldsa_field(t1, i, KB_MLDSA_T1_BITS) * KB_MLDSA_T1_SCALE;
@@ -94,7 +95,7 @@ static void make_row(const struct kb_mldsa_set *set, const struct kb_claim *clai
     for (unsigned i = 0; i < KB_MLDSA_N; i++)
         w[i] = multiply(w[i], load(c, i));
     for (unsigned column = 0; column < set->columns; column++)
-        add_entry_product(claim, w, z + column * KB_MLDSA_PACKED_SIZE, row, column);
+        add_entry_product(claim, w, z + column * ENTRY_WORDS, row, column);
     transform(claim, w, true);
 }
 
@@ -108,7 +109,7 @@ static bool unpack_z(const struct kb_mldsa_set *set, kb_mldsa_poly z, const uint
     return true;
 }
 
-static kb_verdict verify(const struct kb_mldsa_set *set, int32_t *storage,
+static kb_verdict verify(const struct kb_mldsa_set *set, int32_t *vector,
                          const struct kb_claim *claim, const uint8_t *context, size_t context_size)
 {
     struct kb_keccak sponge;
@@ -117,15 +118,16 @@ static kb_verdict verify(const struct kb_mldsa_set *set, int32_t *storage,
         return KB_REFUSE;
 
     kb_mldsa_poly w;
-    uint8_t *vector = (uint8_t *)storage;
-    /* The second sampling lies where c will be stored, which thus depends on c~ from the start. */
-    kb_mldsa_challenge(set, &run, w, storage);
-    transform_and_store(claim, vector, w);
     for (unsigned column = 0; column < set->columns; column++) {
         if (!unpack_z(set, w, claim->signature + kb_mldsa_z_offset(set, column)))
             return KB_REFUSE;
-        transform_and_store(claim, vector + (1 + column) * KB_MLDSA_PACKED_SIZE, w);
+        transform_and_store(claim, vector + column * ENTRY_WORDS, w);
     }
+
+    /* The second sampling lies where c will be stored, which thus depends on c~ from the start. */
+    int32_t *c = vector + set->columns * ENTRY_WORDS;
+    kb_mldsa_challenge(set, &run, w, c);
+    transform_and_store(claim, c, w);
 
     kb_mldsa_hash_key(&run, (uint8_t *)w);
     return kb_mldsa_check_rows(set, &run, (uint8_t *)w, make_row, vector, w);
@@ -135,8 +137,8 @@ static kb_verdict verify(const struct kb_mldsa_set *set, int32_t *storage,
     kb_verdict set##_small_in(const struct kb_claim *claim, const uint8_t *context,                \
                               size_t context_size)                                                 \
     {                                                                                              \
-        int32_t storage[(entries)*KB_MLDSA_PACKED_SIZE / 4 + 1];                                   \
-        return verify(&(set), storage, claim, context, context_size);                              \
+        int32_t vector[(entries)*ENTRY_WORDS + 1];                                                 \
+        return verify(&(set), vector, claim, context, context_size);                               \
     }                                                                                              \
     KB_MLDSA_WITHOUT_CONTEXT(set##_small)
 

@@ -30,6 +30,7 @@ static void hash_update(struct kb_mldsa_run *run, const void *bytes, size_t size
 
 static void hash_finish(struct kb_mldsa_run *run, void *digest, size_t size)
 {
+    kb_keep_alive(run->claim);
     run->form->finish(run->sponge, KB_SHAKE_SUFFIX);
     run->form->squeeze(run->sponge, digest, size);
 }
@@ -72,15 +73,16 @@ bool kb_mldsa_well_formed(const struct kb_mldsa_set *set, const struct kb_mldsa_
 }
 
 void kb_mldsa_sample_in_ball(const struct kb_mldsa_set *set, struct kb_mldsa_run *run,
-                             kb_mldsa_poly c)
+                             int32_t words[KB_MLDSA_N / 4])
 {
     uint8_t signs[KB_KECCAK_LANE_SIZE];
     hash_start(run);
     hash_update(run, run->claim->signature, set->commitment_size);
     hash_finish(run, signs, sizeof signs);
 
-    for (int32_t *x = c; x != c + KB_MLDSA_N; x += 4)
-        x[0] = x[1] = x[2] = x[3] = 0;
+    for (unsigned i = 0; i < KB_MLDSA_N / 4; i++)
+        words[i] = 0;
+    int8_t *c = (int8_t *)words;
     uint8_t places[KB_KECCAK_LANE_SIZE];
     for (unsigned drawn = 0, placed = 0; placed < set->weight; drawn++) {
         if (drawn % sizeof places == 0)
@@ -89,24 +91,22 @@ void kb_mldsa_sample_in_ball(const struct kb_mldsa_set *set, struct kb_mldsa_run
         unsigned last = KB_MLDSA_N - set->weight + placed;
         if (place <= last) {
             c[last] = c[place];
-            c[place] = 1 - 2 * (signs[placed / 8] >> placed % 8 & 1);
+            c[place] = (int8_t)(1 - 2 * (signs[placed / 8] >> placed % 8 & 1));
             placed++;
         }
     }
 }
 
-bool kb_mldsa_transform_signature(const struct kb_mldsa_set *set, struct kb_mldsa_run *run,
-                                  kb_mldsa_poly *vector)
+bool kb_mldsa_transform_z(const struct kb_mldsa_set *set, const struct kb_claim *claim,
+                          kb_mldsa_poly *z)
 {
-    kb_mldsa_ntt(vector[0]);
     for (unsigned column = 0; column < set->columns; column++) {
-        const uint8_t *bytes = run->claim->signature + kb_mldsa_z_offset(set, column);
-        int32_t *z = vector[1 + column];
-        kb_keep_alive(run->claim);
-        if (set->z_bits == 18 ? !kb_mldsa_unpack_z18(z, bytes, kb_mldsa_z_bound(set))
-                              : !kb_mldsa_unpack_z20(z, bytes, kb_mldsa_z_bound(set)))
+        const uint8_t *bytes = claim->signature + kb_mldsa_z_offset(set, column);
+        kb_keep_alive(claim);
+        if (set->z_bits == 18 ? !kb_mldsa_unpack_z18(z[column], bytes, kb_mldsa_z_bound(set))
+                              : !kb_mldsa_unpack_z20(z[column], bytes, kb_mldsa_z_bound(set)))
             return false;
-        kb_mldsa_ntt(z);
+        kb_mldsa_ntt(z[column]);
     }
     return true;
 }

@@ -64,24 +64,26 @@ KB_MUST_USE bool kb_mldsa_well_formed(const struct kb_mldsa_set *set,
                                       const struct kb_mldsa_run *run, size_t key_size,
                                       size_t key_body);
 
+/* SampleInBall(c~), a signed byte to a coefficient. */
 void kb_mldsa_sample_in_ball(const struct kb_mldsa_set *set, struct kb_mldsa_run *run,
-                             kb_mldsa_poly c);
+                             int32_t words[KB_MLDSA_N / 4]);
 
-/* Twice SampleInBall(c~). Whoever can make c independent of c~ can forge, so it is the sum of two
- * samplings, of which one glitch spoils one at most. Inlined, or there would be one call to skip.
- */
+/* Twice SampleInBall(c~). Whoever can make c independent of c~ can forge, so c is the sum of two
+ * samplings, of which one glitch spoils one at most. The first lies in c itself, should the sum be
+ * skipped. This is inlined, or there would be one call to skip; and it comes after z, so that no
+ * stray part of z can replace it. */
 KB_MLDSA_INLINE void kb_mldsa_challenge(const struct kb_mldsa_set *set, struct kb_mldsa_run *run,
-                                        kb_mldsa_poly c, kb_mldsa_poly scratch)
+                                        kb_mldsa_poly c, int32_t scratch[KB_MLDSA_N / 4])
 {
     kb_mldsa_sample_in_ball(set, run, c);
     kb_mldsa_sample_in_ball(set, run, scratch);
-    for (unsigned i = 0; i < KB_MLDSA_N; i++)
-        c[i] += scratch[i];
+    for (unsigned i = KB_MLDSA_N; i--;)
+        c[i] = ((const int8_t *)c)[i] + ((const int8_t *)scratch)[i];
 }
 
-/* Transforms the challenge in vector[0], and z into the rest. Returns false if z is too large. */
-KB_MUST_USE bool kb_mldsa_transform_signature(const struct kb_mldsa_set *set,
-                                              struct kb_mldsa_run *run, kb_mldsa_poly *vector);
+/* The transforms of the l polynomials of z. Returns false if z is too large. */
+KB_MUST_USE bool kb_mldsa_transform_z(const struct kb_mldsa_set *set, const struct kb_claim *claim,
+                                      kb_mldsa_poly *z);
 
 /* The transform of -2^12 t1[row], from a standard key. */
 void kb_mldsa_transform_t1(kb_mldsa_poly t1, const uint8_t *key, unsigned row);
@@ -113,7 +115,8 @@ KB_MLDSA_INLINE KB_MUST_USE kb_verdict kb_mldsa_check_rows(const struct kb_mldsa
                                                            kb_mldsa_row_maker *make_row,
                                                            const void *vector, kb_mldsa_poly w)
 {
-    /* A hash over fewer rows would be within a forger's reach, so they are counted apart. */
+    /* A hash over fewer rows would be within a forger's reach, so they are counted apart, and the
+     * count is held against another field than the loop's bound. */
     volatile unsigned rows_hashed = 0;
     kb_mldsa_begin(run, tr, w);
     for (unsigned row = 0; row < set->rows; row++) {
@@ -121,7 +124,9 @@ KB_MLDSA_INLINE KB_MUST_USE kb_verdict kb_mldsa_check_rows(const struct kb_mldsa
         kb_mldsa_hash_row(set, run, w, row);
         rows_hashed++;
     }
-    return rows_hashed == set->rows ? kb_mldsa_conclude(set, run, w) : KB_REFUSE;
+    if (KB_MLDSA_RHO_SIZE + rows_hashed * KB_MLDSA_T1_SIZE != set->key_size)
+        return KB_REFUSE;
+    return kb_mldsa_conclude(set, run, w);
 }
 
 #endif
