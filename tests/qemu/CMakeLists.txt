@@ -82,3 +82,15 @@ test_board(external mps2-an386 SOURCES outer_flash.c
                 "header-size" "vendor = example.com\nclass = lamp\nheader-size"
                 "= prepared" "= prepared\n\n${outer_flash}")
 test_application(app ${example} outer_flash.c)
+
+# Someone's own firmware, for the demo: it is linked for another address than the board's.
+test_board(low-slot mps2-an386
+           EDIT "1M at 0x21100000" "512K at 0x20000" "secondary = 1M" "secondary = 512K"
+                "= prepared" "= prepared
+
+[flash code]
+driver = kb_mps2_flash
+address = 0x20000
+sectors = 224 x 4K
+write-size = 8")
+test_application(app ${example})
