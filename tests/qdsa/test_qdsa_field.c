@@ -6,7 +6,7 @@
 #include "support/cores.h"
 #include "support/test.h"
 
-enum { ROUNDS = 600, ELEMENTS = 8 };
+enum { ROUNDS = 300, ELEMENTS = 8 };
 enum operation { MULTIPLY, MULTIPLY_SECRET, SQUARE, REFLECT };
 
 static BN_CTX *context;

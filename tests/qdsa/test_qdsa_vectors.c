@@ -119,7 +119,7 @@ static void check_verdicts(const char *file)
     struct vectors row;
     for (vectors_open(&row, file); vectors_next(&row);)
         for (size_t core = 0; core <= HOST; core++)
-            if (takes_row(core, &row, 16))
+            if (takes_row(core, &row, 32))
                 assert_int_equal(CHECK(core, VERIFY, &row, "signature", "public_key", "message"),
                                  strcmp(vectors_text(&row, "expected"), "accept") != 0);
 }

@@ -5,14 +5,14 @@ bool kb_qdsa_key_is_valid(const uint8_t key[KB_QDSA_KEY_SIZE])
 {
     static const struct kb_claim no_watchdog;
     struct kb_kummer_wrapped wrapped;
-    struct kb_kummer_point pair[2];
+    struct kb_kummer_point room[2];
     struct kb_qdsa_scalar used;
-    if (!kb_kummer_decode_wrapped(&wrapped, key, pair))
+    if (!kb_kummer_decode_wrapped(&wrapped, key, room))
         return false;
-    kb_kummer_ladder(pair, &wrapped, &kb_qdsa_order, &used, &no_watchdog);
+    kb_kummer_ladder(&room[0], &wrapped, &kb_qdsa_order, &used, &no_watchdog);
 
     /* The neutral point is the one whose coordinates, times eps, are all the same. */
-    struct kb_f127 *x = pair[0].x;
+    struct kb_f127 *x = room[0].x;
     for (unsigned i = 0; i < 4; i++)
         kb_f127_scale(&x[i], kb_kummer_eps[i]);
     kb_f127_negate(&x[0]);

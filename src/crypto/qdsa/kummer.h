@@ -44,17 +44,18 @@ void kb_kummer_convolve(struct kb_kummer_point *out, const struct kb_kummer_poin
 void kb_kummer_mix(struct kb_kummer_point *point, const int16_t constants[4],
                    kb_f127_product *multiply);
 
-/* ladder.c: each leaves [n]base in pair[0], and uses pair[1] as room to work. */
+/* ladder.c */
 
 /* (w1 w2 w3, w2 w3, w1 w3, w1 w2), for public values. */
 void kb_kummer_unwrap(struct kb_kummer_point *point, const struct kb_f127 w[3]);
 
-/* Writes the bits that it acted on to `used`, so that a caller can tell if it was cut short. */
-void kb_kummer_ladder(struct kb_kummer_point pair[2], const struct kb_kummer_wrapped *base,
+/* out = [n]base. Writes the bits that it acted on to `used`, so that a caller can tell if it was
+ * cut short. */
+void kb_kummer_ladder(struct kb_kummer_point *out, const struct kb_kummer_wrapped *base,
                       const struct kb_qdsa_scalar *n, struct kb_qdsa_scalar *used,
                       const struct kb_claim *claim);
 
-/* In constant time, for a public base. */
+/* pair = ([n]base, [n + 1]base), in constant time for a public base. */
 void kb_kummer_ladder_secret(struct kb_kummer_point pair[2], const struct kb_kummer_wrapped *base,
                              const struct kb_qdsa_scalar *n);
 

@@ -41,10 +41,13 @@ static void start(struct kb_kummer_point pair[2], const struct kb_kummer_wrapped
     kb_kummer_unwrap(&pair[1], base->w);
 }
 
-void kb_kummer_ladder(struct kb_kummer_point pair[2], const struct kb_kummer_wrapped *base,
+/* The pair stays private. Its points differ by the base, so if one fault could put both before the
+ * check, the base itself would pass for R. */
+void kb_kummer_ladder(struct kb_kummer_point *out, const struct kb_kummer_wrapped *base,
                       const struct kb_qdsa_scalar *n, struct kb_qdsa_scalar *used,
                       const struct kb_claim *claim)
 {
+    struct kb_kummer_point pair[2];
     memset(used, 0, sizeof *used);
     start(pair, base);
     for (unsigned at = KB_QDSA_SCALAR_BITS; at-- > 0;) {
@@ -61,6 +64,8 @@ void kb_kummer_ladder(struct kb_kummer_point pair[2], const struct kb_kummer_wra
         kb_f127_multiply(added + 1, base->w, KB_F127_PLAIN(3));
         kb_keep_alive(claim);
     }
+    for (unsigned i = 0; i < 4; i++)
+        out->x[i] = pair[0].x[i];
 }
 
 static void swap_if(struct kb_kummer_point pair[2], unsigned bit)

@@ -21,9 +21,9 @@ static __attribute__((noinline)) bool find_points(struct kb_kummer_point points[
     if (memcmp(&scalar, response, sizeof scalar) != 0 ||
         !kb_kummer_decode_wrapped(&key, claim->key, points))
         return false;
-    kb_kummer_ladder(points, &kb_kummer_base, &scalar, challenge_used, claim);
+    kb_kummer_ladder(&points[0], &kb_kummer_base, &scalar, challenge_used, claim);
     kb_qdsa_challenge(&scalar, claim->signature, claim->key, claim->message);
-    kb_kummer_ladder(points + 1, &key, &scalar, challenge_used, claim);
+    kb_kummer_ladder(&points[1], &key, &scalar, challenge_used, claim);
     return kb_kummer_decode(&points[2], claim->signature);
 }
 
