@@ -1,57 +1,14 @@
 #include "crypto/qdsa/hash.h"
 
-#include "base/bytes.h"
 #include "base/memory.h"
 
-enum { LANES = 25, RATE = 68, DIGEST_SIZE = 32 };
+enum { RATE = 68, DIGEST_SIZE = 32 };
 
-/* From FIPS 202: the low halves of constants 12 to 21, and the rotation counts modulo 32. */
-static const uint32_t round_constants[] = {
+/* From FIPS 202: the low halves of constants 12 to 21. */
+const uint32_t kb_qdsa_round_constants[KB_QDSA_ROUNDS] = {
     0x8000808b, 0x0000008b, 0x00008089, 0x00008003, 0x00008002,
     0x00000080, 0x0000800a, 0x8000000a, 0x80008081, 0x00008080,
 };
-static const uint8_t rho[LANES] = {
-    0, 1, 30, 28, 27, 4, 12, 6, 23, 20, 3, 10, 11, 25, 7, 9, 13, 15, 21, 8, 18, 2, 29, 24, 14,
-};
-
-static inline __attribute__((always_inline)) uint32_t rotate_left(uint32_t lane, unsigned count)
-{
-    return lane << count | lane >> (-count & 31);
-}
-
-/* Lane (x, y) is lanes[x + 5y]. */
-static void theta_rho_pi(uint32_t *moved, const uint32_t *lanes)
-{
-    uint32_t parity[5];
-    for (unsigned x = 0; x < 5; x++)
-        parity[x] = lanes[x] ^ lanes[x + 5] ^ lanes[x + 10] ^ lanes[x + 15] ^ lanes[x + 20];
-#pragma GCC unroll 5
-    for (unsigned x = 0; x < 5; x++) {
-        uint32_t effect = parity[(x + 4) % 5] ^ rotate_left(parity[(x + 1) % 5], 1);
-#pragma GCC unroll 5
-        for (unsigned y = 0; y < 5; y++)
-            moved[y + 5 * ((2 * x + 3 * y) % 5)] =
-                rotate_left(lanes[x + 5 * y] ^ effect, rho[x + 5 * y]);
-    }
-}
-
-static void chi(uint32_t *restrict plane, const uint32_t *restrict moved)
-{
-#pragma GCC unroll 5
-    for (unsigned x = 0; x < 5; x++)
-        plane[x] = moved[x] ^ (~moved[(x + 1) % 5] & moved[(x + 2) % 5]);
-}
-
-static void permute(uint32_t lanes[LANES])
-{
-    for (unsigned round = 0; round < KB_COUNT(round_constants); round++) {
-        uint32_t moved[LANES];
-        theta_rho_pi(moved, lanes);
-        for (unsigned at = 0; at < LANES; at += 5)
-            chi(lanes + at, moved + at);
-        lanes[0] ^= round_constants[round];
-    }
-}
 
 void kb_qdsa_hash_start(void *state)
 {
@@ -72,7 +29,7 @@ void kb_qdsa_hash_update(void *state, const uint8_t *bytes, size_t size)
             if (position < RATE)
                 continue;
         }
-        permute(sponge->lanes);
+        kb_qdsa_permute(sponge->lanes);
         position = 0;
     }
     sponge->position = position;
@@ -84,7 +41,7 @@ const uint8_t *kb_qdsa_hash_close(struct kb_qdsa_sponge *sponge)
     memset(block + sponge->position, 0, RATE - sponge->position);
     block[sponge->position] = 0x01;
     block[RATE - 1] |= 0x80;
-    permute(sponge->lanes);
+    kb_qdsa_permute(sponge->lanes);
     return block;
 }
 

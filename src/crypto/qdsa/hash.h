@@ -4,7 +4,11 @@
 
 #include "crypto/qdsa/qdsa.h"
 
-enum { KB_QDSA_HASH_SIZE = 64 };
+enum { KB_QDSA_HASH_SIZE = 64, KB_QDSA_ROUNDS = 10 };
+
+extern const uint32_t kb_qdsa_round_constants[KB_QDSA_ROUNDS];
+
+void kb_qdsa_permute(uint32_t lanes[KB_QDSA_LANES]);
 
 /* `state` is a struct kb_qdsa_sponge. */
 void kb_qdsa_hash_start(void *state);

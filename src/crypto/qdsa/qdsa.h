@@ -25,8 +25,10 @@ KB_MUST_USE bool kb_qdsa_key_is_valid(const uint8_t key[KB_QDSA_KEY_SIZE]);
 /* The first 32 bytes of qDSA's own hash, over a struct kb_qdsa_sponge. */
 extern const struct kb_hash kb_qdsa_hash;
 
+enum { KB_QDSA_LANES = 25 };
+
 struct kb_qdsa_sponge {
-    uint32_t lanes[25];
+    uint32_t lanes[KB_QDSA_LANES];
     uint32_t position;
 };
 
