@@ -1,5 +1,6 @@
 /* kb_mul256(r0 product[16], r1 a[8], r2 b[8]) for any values, in constant time: each half of a
- * stays in r4-r7 while b passes by in r12 and lr. r8-r11 are the sum's window; r3 and r1 leave it. */
+ * stays in r4-r7 while b passes by in r12 and lr. r8-r11 are the sum's window, which r3 and r1
+ * leave. */
 #include "base/kernel.inc"
 #include "crypto/bignum/armv7em/rows.inc"
 

@@ -2,7 +2,8 @@
  * and twice the limbs below it; the bit that doubling pushes out of a[i - 1] adds a[i] once more,
  * at the word where its square lands.
  *
- * t0-t6 the limbs of 2a   a2 minus that bit   s0-s4, a6, a7, a1 the window; rows.inc has the rest */
+ * t0-t6 the limbs of 2a   a2 minus that bit   s0-s4, a6, a7, a1 the sum's window
+ * rows.inc lists the other registers. */
 #include "base/kernel.inc"
 #include "crypto/bignum/rv32/rows.inc"
 
