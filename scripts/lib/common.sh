@@ -17,13 +17,21 @@ configure() {
     quietly cmake --preset "$1"
 }
 
-# build PRESET [TARGET...]. On a terminal, progress is one line that is rewritten.
+# For a build: on a terminal its progress is one line, and in a log it would be thousands.
+with_progress() {
+    if [[ -t 1 ]]; then
+        "$@"
+    else
+        quietly "$@"
+    fi
+}
+
+# build PRESET [TARGET...]
 build() {
-    local preset=$1 progress=(-- --quiet)
+    local preset=$1
     shift
-    [[ ! -t 1 ]] || progress=()
     configure "$preset"
-    cmake --build --preset "$preset" --parallel "$JOBS" ${1:+--target} "$@" "${progress[@]}"
+    with_progress cmake --build --preset "$preset" --parallel "$JOBS" ${1:+--target} "$@"
 }
 
 # Debian's modules are installed for Debian's Python, which need not be the first on PATH.

@@ -87,7 +87,8 @@ SPELLINGS = {
     "utf-16": lambda text: text.encode("utf-16"),
     "indents and comments": lambda text: re.sub(r"(?m)^(.+)$", r"\t\1  # é; ok", text).encode(),
     "case and quotes": lambda text: re.sub(
-        r"(?m)^(\S+) = (.*)", lambda m: f'{m[1].upper().replace("-", "_")}: "{m[2]}"', text).encode(),
+        r"(?m)^(\S+) = (.*)", lambda m: f'{m[1].upper().replace("-", "_")}: "{m[2]}"',
+        text).encode(),
     "units": lambda text: text.replace("64K", "64\u00a0KiB").replace(" x 4K", "x4096").replace(
         "0x0801", "0x0801_").encode(),
     "order": lambda text: "\n\n".join(text.split("\n\n")[i] for i in (5, 4, 2, 3, 1, 0)).encode(),
@@ -109,6 +110,13 @@ def test_another_kind_of_file_is_refused(keelboot, board, content, message):
     assert message in keelboot.error(*CONFIGURE, "out")
 
 
+def test_a_file_of_the_users_own_is_not_replaced(keelboot, board):
+    board()
+    Path("link.ld").write_text("mine")
+    assert "would be lost" in keelboot.error(*CONFIGURE, ".")
+    assert Path("link.ld").read_text() == "mine" and not Path("config.c").exists()
+
+
 def test_the_output_holds_the_public_key_alone(keelboot, board):
     board()
     keelboot("getpub", "--key", "key.pem", "--encoding", "pem", "--output", "public.pem")
@@ -122,7 +130,7 @@ def test_keys_take_their_own_settings_or_the_defaults(keelboot, board):
     Path("board.ini").rename("a b/board.ini")
     keelboot("keygen", "--type", "rsa2048", "--key", "a b/keys/rsa.pem")
     keelboot("keygen", "--type", "ed25519", "--key", "a b/keys/new.pem")
-    text = generated(keelboot, "configure", "-b", "a b/board.ini", "-k", "key.pem", "--depfile", "d")
+    text = generated(keelboot, "configure", "-b", "a b/board.ini", "-k", "key.pem", "--depfile=d")
     assert re.findall(r"verify = kb_(\w+), .hash = &kb_(\w+),.*?id = (\d)", text, re.S) == [
         ("rsa2048_pkcs1_small", "sha256_small", "0"), ("ed25519_prepared", "sha512_fast", "1"),
         ("ed25519_prepared_challenged", "sha512_fast", "1"), ("ed25519_small", "sha256_small", "2")]

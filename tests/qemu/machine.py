@@ -152,7 +152,8 @@ class Machine:
         """Returns the console's output up to the end of the first line that matches."""
         deadline = time.monotonic() + TIMEOUT
         while not (found := re.search(f"({pattern}).*\n".encode(), self.unread)):
-            ready = select.select([self.process.stdout], [], [], max(0, deadline - time.monotonic()))
+            patience = max(0, deadline - time.monotonic())
+            ready = select.select([self.process.stdout], [], [], patience)
             more = os.read(self.process.stdout.fileno(), 4096) if ready[0] else b""
             assert more, f"no {pattern!r} in {self.unread!r}"
             self.unread += more.replace(b"\r", b"")

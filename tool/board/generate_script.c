@@ -1,7 +1,9 @@
+#include <string.h>
+
 #include "board/generate.h"
 #include "board/memory_map.h"
 
-enum { BOOTLOADER_STACK = 4 << 10, APPLICATION_STACK = 512 };
+enum { BOOTLOADER_STACK = 4 << 10, MLDSA_STACK = 13 << 10, APPLICATION_STACK = 512 };
 
 static void print_region(struct buffer *out, const char *name, struct board_range range)
 {
@@ -29,14 +31,22 @@ static void print_stack_check(struct buffer *out, unsigned size)
                   size, grouped(size));
 }
 
-const char *generate_bootloader_script(const struct board *board)
+static unsigned stack_needed(const struct board_trust *trust)
+{
+    for (size_t i = 0; i < trust->trust.key_count; i++)
+        if (strstr(trust->device[i].verifier, "mldsa"))
+            return MLDSA_STACK;
+    return BOOTLOADER_STACK;
+}
+
+const char *generate_bootloader_script(const struct board *board, const struct board_trust *trust)
 {
     struct buffer out = {0};
     print_script(&out, board->code, memory_map_bootloader_ram(board), board->tcm,
                  board->vtor ? "kb_plain_vectors" : "kb_forwarding_vectors");
     if (!board->vtor)
         buffer_printf(&out, "kb_forward_to = 0x%08x;\n", board->ram.address);
-    print_stack_check(&out, BOOTLOADER_STACK);
+    print_stack_check(&out, stack_needed(trust));
     return buffer_text(&out);
 }
 

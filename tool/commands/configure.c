@@ -1,12 +1,15 @@
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "board/generate.h"
 #include "board/hardware.h"
 #include "board/settings.h"
 #include "io/file.h"
 #include "keys/key.h"
+
+enum { OUTPUT_MAX = 64 << 20 };
 
 static void make_folder(const char *path)
 {
@@ -17,6 +20,18 @@ static void make_folder(const char *path)
         if (mkdir(folder, 0777) != 0 && errno != EEXIST)
             fail("%s: cannot make this folder: %s; choose another", folder, strerror(errno));
     }
+}
+
+/* config.c is a likely name for a file of the user's own. */
+static const char *output_path(const char *folder, const char *name)
+{
+    const char *path = text_of("%s/%s", folder, name);
+    if (access(path, F_OK) == 0 &&
+        !bytes_start_with(file_read(path, OUTPUT_MAX), bytes_of_text(GENERATED_BANNER)))
+        fail("%s: this file is not from `keelboot configure`, and would be lost; choose another "
+             "folder",
+             path);
+    return path;
 }
 
 static void append_make_word(struct buffer *rule, const char *path)
@@ -68,15 +83,16 @@ static int run(const struct arguments *arguments)
     } else {
         struct board_trust trust = board_trust(board, arguments);
         config = generate_bootloader_config(board, &trust);
-        script = generate_bootloader_script(board);
+        script = generate_bootloader_script(board, &trust);
     }
 
     if (!*folder)
         fail("configure: the name of the folder is empty; give one such as build/boot");
+    const char *config_path = output_path(folder, "config.c");
+    const char *script_path = output_path(folder, "link.ld");
     make_folder(folder);
-    const char *config_path = text_of("%s/config.c", folder);
     file_write(config_path, bytes_of_text(config));
-    file_write(text_of("%s/link.ld", folder), bytes_of_text(script));
+    file_write(script_path, bytes_of_text(script));
     if (option_is_set(arguments, "depfile"))
         file_write(option_text(arguments, "depfile"),
                    bytes_of_text(dependency_rule(board, config_path)));
