@@ -11,6 +11,7 @@
 enum kb_manifest_tlv {
     KB_TLV_SIGNER = 0x6ba0,    /* scheme, key hash, and the digest of header and payload */
     KB_TLV_SIGNATURE = 0x6ba1, /* one for each signer, in their order, last in the area */
+    KB_TLV_OURS_LAST = 0x6bff,
 };
 
 /* A scheme that MCUboot has goes by the type of its signature TLV. These are the others. */

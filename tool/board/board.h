@@ -21,7 +21,8 @@ enum board_counter { COUNTER_NONE, COUNTER_STATE, COUNTER_OTP };
 enum board_rule { RULE_ADDRESS, RULE_VECTORS, RULE_VERSION };
 enum board_protection { PROTECTION_BOOTLOADER, PROTECTION_STATE };
 enum board_variant { VARIANT_FAST, VARIANT_SMALL, VARIANT_PREPARED, VARIANT_AS_KEY };
-enum board_digest { DIGEST_SHA256, DIGEST_SHA384, DIGEST_SHA512, DIGEST_PURE };
+enum board_digest { DIGEST_SHA256, DIGEST_SHA384, DIGEST_SHA512, DIGEST_PURE, DIGEST_QDSA };
+enum board_signature { SIGNATURE_CLASSIC, SIGNATURE_MANIFEST };
 
 /* "320K at 0x10000", or with "in NAME" of a flash that is not mapped. Size 0 if not given. */
 struct board_range {
@@ -56,6 +57,7 @@ struct board_key {
     const char *file;
     uint32_t variant, hash_variant; /* enum board_variant */
     uint32_t digests;     /* a bit for each enum board_digest; 0: the scheme's usual one */
+    uint32_t signature;   /* enum board_signature, for a scheme that has both */
     uint32_t rsa_padding; /* 0 for PSS, 1 for PKCS#1 v1.5 */
     const char *engine, *hash_engine; /* the port's own variants; may be NULL */
 };
@@ -78,6 +80,9 @@ struct board {
     bool vtor;
     struct board_range ram, shared;
     const char *console, *clock, *watchdog, *lock, *show_bank;
+
+    /* [policy] */
+    const char *require;
 
     /* [bootloader] */
     struct board_range code, boot_ram, tcm;

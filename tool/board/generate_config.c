@@ -117,7 +117,7 @@ static void print_devices(struct buffer *out, const struct board *board)
 
 static void print_common(struct buffer *out, const struct board *board)
 {
-    buffer_printf(out, GENERATED_BANNER "#include \"board.h\"\n");
+    buffer_printf(out, GENERATED_BANNER "#include \"board.h\"\n#include \"keelboot/manifest.h\"\n");
     print_devices(out, board);
     print_flashes(out, board);
     print_slots(out, board);
@@ -155,6 +155,25 @@ static void print_keys(struct buffer *out, const struct board_trust *trust)
     buffer_printf(out, "};\n");
     if (trust->trust.buffer)
         buffer_printf(out, "static _Alignas(4) uint8_t buffer[%u];\n", trust->trust.buffer_size);
+}
+
+static const char *trust_text(const struct board_trust *trust)
+{
+    struct buffer out = {0};
+
+    buffer_printf(&out, "{.keys = keys, .key_count = %u", trust->trust.key_count);
+    if (trust->trust.quorums) {
+        buffer_printf(
+            &out, ",\n        .policy = kb_meet_quorums, .quorums = (const struct kb_quorum[]){");
+        for (const struct kb_quorum *quorum = trust->trust.quorums; quorum->needed; quorum++)
+            buffer_printf(&out, "{0x%x, %u}, ", quorum->keys, quorum->needed);
+        buffer_printf(&out, "{0, 0}}");
+    }
+    if (trust->shared_hash)
+        buffer_printf(&out, ",\n        .shared_hash = &%s", trust->shared_hash);
+    if (trust->trust.buffer)
+        buffer_printf(&out, ",\n        .buffer = buffer, .buffer_size = sizeof buffer");
+    return text_of("%s}", buffer_text(&out));
 }
 
 static const char *uuid_array(const uint8_t *uuid)
@@ -216,10 +235,7 @@ const char *generate_bootloader_config(const struct board *board, const struct b
     print_member(&out, "strategy", "&", strategy_symbol(board));
     print_member(&out, "trial_boots", "", text_of("%u", config->trial_boots));
     print_member(&out, "images", "", "images");
-    print_member(
-        &out, "trust", "",
-        text_of("{.keys = keys, .key_count = %u%s}", trust->trust.key_count,
-                trust->trust.buffer ? ", .buffer = buffer, .buffer_size = sizeof buffer" : ""));
+    print_member(&out, "trust", "", trust_text(trust));
     print_member(&out, "port.jump", "", "kb_board_jump");
     print_member(&out, "port.show_bank", "", board->show_bank);
     print_member(&out, "counter", "&", counter_symbol(board));

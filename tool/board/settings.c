@@ -11,7 +11,8 @@ const char *const core_names[] = {"m0plus", "m3", "m4", "m7", NULL};
 const char *const strategy_names[] = {"swap", "overwrite", "direct", "dual-bank", "ram-load", NULL};
 const char *const protection_names[] = {"bootloader-lock", "state-lock", NULL};
 const char *const variant_names[] = {"fast", "small", "prepared", NULL};
-const char *const digest_names[] = {"sha256", "sha384", "sha512", "pure", NULL};
+const char *const digest_names[] = {"sha256", "sha384", "sha512", "pure", "qdsa", NULL};
+static const char *const signature_names[] = {"classic", "manifest", NULL};
 const char *const padding_names[] = {"pss", "pkcs1", NULL};
 static const char *const hash_variant_names[] = {"fast", "small", NULL};
 static const char *const staging_names[] = {"either", "start", "offset", NULL};
@@ -68,6 +69,11 @@ static const struct setting update_settings[] = {
     {0},
 };
 
+static const struct setting policy_settings[] = {
+    {"require", read_text, BOARD(require), "ed25519 and mldsa65"},
+    {0},
+};
+
 static const struct setting flash_settings[] = {
     {"address", read_number, FLASH(flash.base), .most = UINT32_MAX},
     {"sectors", read_sectors, 0, "4 x 16K, 1 x 64K", .required = true},
@@ -97,6 +103,7 @@ static const struct setting key_settings[] = {
     {"file", read_text, KEY(file), "keys/release.pub.pem", .required = true},
     {"variant", read_choice, KEY(variant), .choices = variant_names},
     {"hash", read_choices, KEY(digests), .choices = digest_names},
+    {"signature", read_choice, KEY(signature), .choices = signature_names},
     {"rsa-padding", read_choice, KEY(rsa_padding), .choices = padding_names},
     {"hash-variant", read_choice, KEY(hash_variant), .choices = hash_variant_names},
     {"engine", read_c_name, KEY(engine)},
@@ -156,6 +163,7 @@ static const struct section_kind kinds[] = {
     {"board", begin_board, board_settings, false},
     {"bootloader", begin_board, bootloader_settings, false},
     {"update", begin_board, update_settings, false},
+    {"policy", begin_board, policy_settings, false},
     {"flash", begin_flash, flash_settings, true},
     {"image", begin_image, image_settings, true},
     {"verify", begin_verify, key_settings + 1, false},

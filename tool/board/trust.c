@@ -3,12 +3,13 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "board/quorums.h"
 #include "board/settings.h"
 #include "images/view.h"
 
 enum {
     MODES_MAX = 4,
-    BUFFER_SIZE = 512, /* holds an RSA-3072 signature */
+    BUFFER_SIZE = 512, /* or the longest signature */
 };
 
 struct table {
@@ -40,25 +41,42 @@ static bool is_wanted(const struct board_key *use, const struct signature_mode *
 static struct device_key device_key_of(const struct key *key, const struct board_key *use,
                                        const struct signature_mode *mode)
 {
-    /* A scheme without prepared keys has its small verifier alone. */
-    uint32_t variant = key->scheme->prepare ? use->variant : VARIANT_SMALL;
+    const char *variant =
+        key->scheme->only_variant ? key->scheme->only_variant : variant_names[use->variant];
+    bool prepared = key->scheme->prepare && use->variant == VARIANT_PREPARED && !use->engine;
     uint32_t hash_variant = use->hash_variant;
     if (hash_variant == VARIANT_AS_KEY)
         hash_variant = use->variant == VARIANT_SMALL ? VARIANT_SMALL : VARIANT_FAST;
-    const char *verifier = use->engine ? use->engine : variant_names[variant];
+    const char *verifier = use->engine ? use->engine : variant;
     const char *hash = use->hash_engine ? use->hash_engine : variant_names[hash_variant];
-    bool prepared = variant == VARIANT_PREPARED && !use->engine;
 
     return (struct device_key){
-        .form = mode->pure                    ? "kb_form_pure"
+        .form = is_in_manifest(mode)          ? "kb_form_manifest"
+                : mode->pure                  ? "kb_form_pure"
                 : mode->form == kb_form_ecdsa ? "kb_form_ecdsa"
                                               : "kb_form_plain",
         .verifier =
             text_of("kb_%s%s_%s%s", key->scheme->name, strcmp(mode->name, "pkcs1") ? "" : "_pkcs1",
                     verifier, mode->pure ? "_challenged" : ""),
-        .hash = text_of("kb_%s_%s", mode->hash->name, hash),
+        .hash =
+            mode->hash == &hash_qdsa ? "kb_qdsa_hash" : text_of("kb_%s_%s", mode->hash->name, hash),
+        .hash_is_engine = use->hash_engine != NULL,
         .material = prepared ? key->scheme->prepare(key) : key->public_key,
     };
+}
+
+/* Manifest keys come first, so that their pass over the payload serves the classic ones too. */
+static void add_entry(struct table *table, const struct key *key, const struct board_key *use,
+                      const struct signature_mode *mode)
+{
+    uint32_t at = table->entry_count++;
+    for (; at && is_in_manifest(mode) && table->entries[at - 1].form != kb_form_manifest; at--) {
+        table->entries[at] = table->entries[at - 1];
+        table->device[at] = table->device[at - 1];
+    }
+    table->entries[at] = view_trusted_key(key, mode);
+    table->entries[at].id = (uint8_t)table->key_count;
+    table->device[at] = device_key_of(key, use, mode);
 }
 
 static void add_key(struct table *table, struct key key, const struct board_key *use)
@@ -77,9 +95,10 @@ static void add_key(struct table *table, struct key key, const struct board_key 
     for (const struct signature_mode *mode = key.scheme->modes; mode->name; mode++) {
         if (!is_wanted(use, mode) || (!use->digests && table->entry_count > first))
             continue;
-        table->entries[table->entry_count] = view_trusted_key(&key, mode);
-        table->entries[table->entry_count].id = (uint8_t)table->key_count;
-        table->device[table->entry_count++] = device_key_of(&key, use, mode);
+        const struct signature_mode *used =
+            use->signature == SIGNATURE_MANIFEST ? mode_in_manifest(mode) : mode;
+        if (used)
+            add_entry(table, &key, use, used);
     }
     if (table->entry_count == first)
         ini_fail(use->section, "hash",
@@ -95,6 +114,32 @@ static bool needs_buffer(const struct board *board)
         for (unsigned slot = KB_PRIMARY; slot <= KB_SECONDARY; slot++)
             needed = needed || !board_flash_of(&board->slots[i].slot[slot])->mapped;
     return needed;
+}
+
+/* Only worth it if both kinds of signature are checked on one image. */
+static void find_shared_hash(struct board_trust *result)
+{
+    const struct kb_key *keys = result->trust.keys;
+
+    for (size_t i = 0; i < result->trust.key_count; i++) {
+        for (size_t j = i + 1; j < result->trust.key_count; j++) {
+            if (keys[i].form == kb_form_manifest && keys[j].form != kb_form_manifest &&
+                !result->device[i].hash_is_engine &&
+                strcmp(result->device[i].hash, result->device[j].hash) == 0) {
+                result->trust.shared_hash = keys[i].hash;
+                result->shared_hash = result->device[i].hash;
+            }
+        }
+    }
+}
+
+static uint32_t buffer_size_for(const struct table *table)
+{
+    size_t size = BUFFER_SIZE;
+    for (size_t i = 0; i < table->key_count; i++)
+        if (size < table->keys[i].scheme->signature_size)
+            size = table->keys[i].scheme->signature_size;
+    return (uint32_t)size;
 }
 
 struct board_trust board_trust(const struct board *board, const struct arguments *arguments)
@@ -116,11 +161,16 @@ struct board_trust board_trust(const struct board *board, const struct arguments
         fail("%s: a bootloader needs a key to trust; give --key FILE, or add a [key] section",
              board->path);
 
-    struct board_trust result = {{.keys = table->entries, .key_count = table->entry_count},
-                                 table->device};
+    struct board_trust result = {
+        {.keys = table->entries, .key_count = table->entry_count}, table->device, NULL};
+    result.trust.quorums = board_quorums(board, table->keys, table->key_count);
+    if (result.trust.quorums) {
+        result.trust.policy = kb_meet_quorums;
+        find_shared_hash(&result);
+    }
     if (needs_buffer(board)) {
-        result.trust.buffer = allocate(BUFFER_SIZE);
-        result.trust.buffer_size = BUFFER_SIZE;
+        result.trust.buffer_size = buffer_size_for(table);
+        result.trust.buffer = allocate(result.trust.buffer_size);
     }
     return result;
 }

@@ -8,12 +8,14 @@
 /* How the device checks one entry of the key table: C names, and the raw or prepared key. */
 struct device_key {
     const char *form, *verifier, *hash;
+    bool hash_is_engine; /* its state cannot be copied */
     struct bytes material;
 };
 
 struct board_trust {
     struct kb_trust trust;           /* works on the host, with raw keys whatever the variant */
     const struct device_key *device; /* one for each of trust.keys */
+    const char *shared_hash;         /* the C name of trust.shared_hash */
 };
 
 /* Fails if there is no key. The command must have the options --key and --passphrase-file. */

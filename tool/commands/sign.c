@@ -5,6 +5,7 @@
 #include "io/text.h"
 #include "signing/compose.h"
 #include "signing/for_board.h"
+#include "signing/manifest.h"
 
 static void check_options(const struct arguments *arguments)
 {
@@ -17,7 +18,6 @@ static void check_options(const struct arguments *arguments)
     if (!option_is_set(arguments, "board") &&
         (option_is_set(arguments, "image") || option_is_set(arguments, "slot")))
         fail("--image and --slot choose within a board file; give --board FILE too");
-    option_exclude(arguments, "vector-to-sign", "fix-sig");
     option_exclude(arguments, "vector-to-sign", "sig-out");
 }
 
@@ -40,18 +40,34 @@ static void protect_inputs(const struct arguments *arguments, const struct firmw
     }
 }
 
+/* The manifest, until all its signatures can be had; then the image, which holds them. */
 static struct bytes vector_to_sign(const struct arguments *arguments, const struct signers *signers,
-                                   struct bytes signed_part)
+                                   struct buffer *image)
 {
+    size_t first = 0;
+    while (first < signers->in_manifest && signer_is_ready(&signers->list[first]) &&
+           signers->count > signers->in_manifest)
+        first++;
+    bool manifest = first < signers->in_manifest;
+    size_t end = manifest ? signers->in_manifest : signers->count;
+    const struct image_hash *hash = manifest ? signers->list[first].mode->hash : signers->hash;
+
+    if (!signers->in_manifest)
+        option_exclude(arguments, "vector-to-sign", "fix-sig");
+    if (!manifest)
+        manifest_sign(image, signers, allocate(signers->count * sizeof(struct bytes)));
+    struct bytes message =
+        manifest ? manifest_message(buffer_bytes(image), signers) : buffer_bytes(image);
     if (option_equals(arguments, "vector-to-sign", "payload"))
-        return signed_part;
-    if (option_is_set(arguments, "pure"))
+        return message;
+    if (option_is_set(arguments, "pure") && !manifest)
         warn_user("a --pure signature is over the payload, not over this digest");
-    for (size_t i = 0; i < signers->count; i++)
-        if (signers->list[i].mode->hash != signers->hash)
-            fail("--vector-to-sign: %s and %s sign different digests; export one at a time",
-                 signers->list[0].key.name, signers->list[i].key.name);
-    return hash_bytes(signers->hash, signed_part);
+    for (size_t i = first; i < end; i++)
+        if (signers->list[i].mode->hash != hash)
+            fail("--vector-to-sign: %s and %s sign different digests; give --sha, or export the "
+                 "payload",
+                 signers->list[first].key.name, signers->list[i].key.name);
+    return hash_bytes(hash, message);
 }
 
 static void save_signatures(const char *path, const struct bytes *signatures, size_t count)
@@ -76,7 +92,7 @@ static int run(const struct arguments *given)
     struct buffer image = compose_signed_part(arguments, &firmware, &slot, &signers);
     slot_check_fit(&slot, &firmware, "even without signatures the image", image.size);
     if (option_is_set(arguments, "vector-to-sign")) {
-        file_write(output, vector_to_sign(arguments, &signers, buffer_bytes(&image)));
+        file_write(output, vector_to_sign(arguments, &signers, &image));
         return EXIT_DONE;
     }
 
@@ -128,6 +144,7 @@ static const struct option_spec options[] = {
 
     {"sha", NULL, "auto|256|384|512", "the image's hash; auto goes by the key", OPTION_OPTIONAL},
     {"pure", NULL, NULL, "Ed25519 signs the image, not its digest", OPTION_OPTIONAL},
+    {"manifest", NULL, NULL, "classical keys sign a manifest too", OPTION_OPTIONAL},
     {"rsa-padding", NULL, "pss|pkcs1", "pss if not given; MCUboot has no other", OPTION_OPTIONAL},
     {"public-key-format", NULL, "hash|full", "how the image names its keys", OPTION_OPTIONAL},
     {"pad-sig", NULL, NULL, "pad ECDSA signatures, for MCUboot before 1.5", OPTION_OPTIONAL},

@@ -18,6 +18,16 @@ static int weight(kb_status status)
     return status == KB_OK ? 3 : status == KB_UNKNOWN_KEY ? 1 : status == KB_UNSIGNED ? 0 : 2;
 }
 
+static void consider(struct finding *best, struct kb_image *image, const struct key *key,
+                     const struct signature_mode *mode)
+{
+    if (!mode || best->status == KB_OK)
+        return;
+    kb_status status = view_authenticate(image, key, mode);
+    if (weight(status) > weight(best->status))
+        *best = (struct finding){status, key, mode};
+}
+
 static struct finding examine(struct kb_image *image, const struct key *keys, size_t count,
                               bool pkcs1)
 {
@@ -27,11 +37,9 @@ static struct finding examine(struct kb_image *image, const struct key *keys, si
             /* An image does not say which RSA padding it has, and a device takes only one. */
             if (mode == scheme_mode(key->scheme, pkcs1 ? "pss" : "pkcs1"))
                 continue;
-            kb_status status = view_authenticate(image, key, mode);
-            if (weight(status) > weight(best.status))
-                best = (struct finding){status, key, mode};
-            if (status == KB_OK)
-                return best;
+            consider(&best, image, key, mode);
+            if (!is_in_manifest(mode))
+                consider(&best, image, key, mode_in_manifest(mode));
         }
     }
     return best;
@@ -42,16 +50,38 @@ static const char *signature_text(const struct finding *finding)
     return text_of("signed by %s (%s)", finding->key->name, finding->mode->title);
 }
 
+/* Names each key that has signed, or refuses for the first that has not, if too few have. */
+static int judge_quorum(const char *path, struct kb_image *image, const struct key *keys,
+                        size_t count, bool pkcs1, size_t needed)
+{
+    struct buffer signatures = {0};
+    const char *lacking = NULL;
+    size_t present = 0;
+
+    for (const struct key *key = keys; key < keys + count; key++) {
+        struct finding finding = examine(image, key, 1, pkcs1);
+        if (finding.status == KB_OK)
+            buffer_printf(&signatures, "%s%s", present++ ? " and " : "", signature_text(&finding));
+        else if (!lacking)
+            lacking = text_of("%s: %s", key->name,
+                              weight(finding.status) > 1 ? kb_status_text(finding.status)
+                                                         : "there is no signature by it");
+    }
+    if (present < needed)
+        return refuse(path, text_of("it has %zu of the %zu signatures required; %s", present,
+                                    needed, lacking));
+    printf("%s: accepted: version %s, %s\n", path, version_text(&image->header.version),
+           buffer_text(&signatures));
+    return EXIT_DONE;
+}
+
 static int judge(const char *path, struct kb_image *image, const struct key *keys, size_t count,
-                 bool pkcs1)
+                 bool pkcs1, size_t needed)
 {
     struct finding finding = examine(image, keys, count, pkcs1);
     kb_status flags = kb_check_flags(image);
-    if (finding.status == KB_OK && flags == KB_OK) {
-        printf("%s: accepted: version %s, %s\n", path, version_text(&image->header.version),
-               signature_text(&finding));
-        return EXIT_DONE;
-    }
+    if (finding.status == KB_OK && flags == KB_OK)
+        return judge_quorum(path, image, keys, count, pkcs1, needed);
     if (finding.status == KB_OK)
         return refuse(path,
                       text_of("it is %s, but %s", signature_text(&finding), kb_status_text(flags)));
@@ -78,18 +108,28 @@ static int run(const struct arguments *arguments)
         keys[i] = key_load(option_text_at(arguments, "key", i),
                            option_text(arguments, "passphrase-file"));
         scheme_require_signing(&keys[i]);
+        for (size_t earlier = 0; earlier < i && option_is_set(arguments, "require"); earlier++)
+            if (bytes_equal(keys[earlier].public_key, keys[i].public_key))
+                fail("%s: this is the same key as %s; give each key once", keys[i].name,
+                     keys[earlier].name);
     }
+    size_t needed = option_equals(arguments, "require", "all")
+                        ? count
+                        : option_number(arguments, "require", 1, (uint32_t)count, 1);
 
     struct firmware file = firmware_load(arguments->operands[0]);
     struct kb_image image;
     kb_status status = view_open(&image, file.content);
     if (status != KB_OK)
         return refuse(file.path, refusal_text(status));
-    return judge(file.path, &image, keys, count, option_equals(arguments, "rsa-padding", "pkcs1"));
+    return judge(file.path, &image, keys, count, option_equals(arguments, "rsa-padding", "pkcs1"),
+                 needed);
 }
 
 static const struct option_spec options[] = {
     {"key", "k", "FILE", "a key to trust; its public half is enough", OPTION_REPEATED},
+    {"require", NULL, "N", "how many of the keys must have signed, or all; else 1",
+     OPTION_OPTIONAL},
     {"rsa-padding", NULL, "pss|pkcs1", "pss if not given", OPTION_OPTIONAL},
     OPTION_PASSPHRASE_FILE,
     {"decrypt-key", NULL, "FILE", "this release has no encryption", OPTION_REFUSED},

@@ -41,6 +41,8 @@ static const struct named tlv_names[] = {
     {KB_TLV_BOOT_RECORD, "boot-record"},
     {KB_TLV_VENDOR_UUID, "vendor-uuid"},
     {KB_TLV_CLASS_UUID, "class-uuid"},
+    {KB_TLV_SIGNER, "manifest-signer"},
+    {KB_TLV_SIGNATURE, "manifest-signature"},
 };
 
 static const char *tlv_name(uint16_t type)
@@ -109,12 +111,22 @@ static json_t *describe_digests(struct kb_image *image)
     return list;
 }
 
-static bool is_signature(uint16_t type)
+static const struct scheme *scheme_of(uint16_t type)
 {
     for (const struct scheme *const *scheme = schemes; *scheme; scheme++)
         if ((*scheme)->modes && (*scheme)->signature_type == type)
-            return true;
-    return false;
+            return *scheme;
+    return NULL;
+}
+
+/* The value is the scheme's number, the key's hash, and a digest of the same size. */
+static json_t *describe_signer(struct bytes value)
+{
+    const struct scheme *scheme = scheme_of(value.data[0]);
+    const char *type =
+        scheme && is_in_manifest(scheme->modes) ? scheme->name : tlv_name(value.data[0]);
+    return json_pack("{ss ss}", "type", text_of("manifest-%s", type), "key_hash",
+                     hex_of((struct bytes){value.data + 1, value.size / 2}));
 }
 
 static json_t *describe_signatures(const struct kb_image *image)
@@ -129,7 +141,9 @@ static json_t *describe_signatures(const struct kb_image *image)
             key_hash = hex_of(view_value(image, &tlv));
         } else if (tlv.type == KB_TLV_PUBLIC_KEY) {
             key_hash = hex_of(hash_bytes(hash, view_value(image, &tlv)));
-        } else if (is_signature(tlv.type)) {
+        } else if (tlv.type == KB_TLV_SIGNER && tlv.size) {
+            json_array_append_new(list, describe_signer(view_value(image, &tlv)));
+        } else if (scheme_of(tlv.type) && !kb_tlv_is_protected(image, &tlv)) {
             json_array_append_new(
                 list, json_pack("{ss ss?}", "type", tlv_name(tlv.type), "key_hash", key_hash));
             key_hash = NULL;

@@ -98,6 +98,7 @@ const struct scheme scheme_ed25519 = {
     .prepare = prepare,
     .modes = modes,
     .signature_type = KB_TLV_ED25519,
+    .signature_size = 64,
 };
 
 const struct scheme scheme_x25519 = {

@@ -131,6 +131,7 @@ const struct scheme scheme_p256 = {
     ECDSA_SCHEME,
     .prepare = prepare_p256,
     .modes = p256_modes,
+    .signature_size = 64,
     .padded_signature_size = 72,
 };
 
@@ -142,5 +143,7 @@ const struct scheme scheme_p384 = {
     .parameters = &(const struct curve){"1.3.132.0.34", "secp384r1", 48},
     ECDSA_SCHEME,
     .modes = p384_modes,
+    .signature_size = 96,
     .padded_signature_size = 103,
+    .only_variant = "small",
 };

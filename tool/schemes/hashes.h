@@ -9,16 +9,16 @@ struct image_hash {
     const char *name; /* "sha256": as OpenSSL knows it, and as in the symbol kb_NAME_fast */
     const char *title;
     const struct kb_hash *device;
-    uint16_t tlv_type;
+    uint16_t tlv_type; /* 0 if neither MCUboot nor OpenSSL has it */
 };
 
-extern const struct image_hash hash_sha256, hash_sha384, hash_sha512;
+extern const struct image_hash hash_sha256, hash_sha384, hash_sha512, hash_qdsa;
 
 /* These give NULL if there is none. */
 const struct image_hash *hash_named(const char *name);
 const struct image_hash *hash_of_tlv(uint16_t type);
 
-/* By OpenSSL, so that the device's code is an independent check of what is signed. */
+/* By OpenSSL where it can, so that the device's code is an independent check of what is signed. */
 struct bytes hash_bytes(const struct image_hash *hash, struct bytes message);
 
 #endif

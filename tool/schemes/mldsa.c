@@ -178,13 +178,26 @@ static struct bytes prepare(const struct key *key)
     return (struct bytes){prepared, level->set->prepared_size};
 }
 
+#define MODE(number, bits)                                                                         \
+    {                                                                                              \
+        "sha" #bits, "ML-DSA-" #number " over SHA-" #bits, &hash_sha##bits, false,                 \
+            kb_form_manifest, kb_mldsa##number##_fast, NULL                                        \
+    }
+
+/* First the hash whose resistance to collisions matches the level, then the faster one. */
+static const struct signature_mode modes44[] = {MODE(44, 256), MODE(44, 512), {0}};
+static const struct signature_mode modes65[] = {MODE(65, 384), MODE(65, 256), MODE(65, 512), {0}};
+static const struct signature_mode modes87[] = {MODE(87, 512), MODE(87, 256), {0}};
+
 #define MLDSA_SCHEME(number, arc)                                                                  \
     {                                                                                              \
         .name = "mldsa" #number, .title = "ML-DSA-" #number,                                       \
         .parameters = &(const struct level){"2.16.840.1.101.3.4.3." #arc, &kb_mldsa##number,       \
                                             kb_mldsa##number##_fast},                              \
         .generate = generate, .recognise = recognise, .public_info = public_info,                  \
-        .encode = public_info, .sign = sign, .prepare = prepare,                                   \
+        .encode = public_info, .sign = sign, .prepare = prepare, .modes = modes##number,           \
+        .signature_type = KB_SCHEME_MLDSA##number,                                                 \
+        .signature_size = KB_MLDSA##number##_SIGNATURE_SIZE,                                       \
     }
 
 const struct scheme scheme_mldsa44 = MLDSA_SCHEME(44, 17);

@@ -104,6 +104,12 @@ static struct bytes sign(const struct key *key, struct bytes message)
     return (struct bytes){signature, KB_QDSA_SIGNATURE_SIZE};
 }
 
+static const struct signature_mode modes[] = {
+    {"qdsa", "qDSA over its own hash", &hash_qdsa, false, kb_form_manifest, kb_qdsa_fast, NULL},
+    {"sha256", "qDSA over SHA-256", &hash_sha256, false, kb_form_manifest, kb_qdsa_fast, NULL},
+    {0},
+};
+
 const struct scheme scheme_qdsa = {
     .name = "qdsa",
     .title = "qDSA",
@@ -112,4 +118,8 @@ const struct scheme scheme_qdsa = {
     .public_info = public_info,
     .encode = public_info,
     .sign = sign,
+    .modes = modes,
+    .signature_type = KB_SCHEME_QDSA,
+    .signature_size = KB_QDSA_SIGNATURE_SIZE,
+    .only_variant = "fast",
 };

@@ -134,6 +134,7 @@ const struct scheme scheme_rsa2048 = {
     RSA_SCHEME,
     .modes = rsa2048_modes,
     .signature_type = KB_TLV_RSA2048,
+    .signature_size = 256,
 };
 
 const struct scheme scheme_rsa3072 = {
@@ -144,4 +145,5 @@ const struct scheme scheme_rsa3072 = {
     RSA_SCHEME,
     .modes = rsa3072_modes,
     .signature_type = KB_TLV_RSA3072,
+    .signature_size = 384,
 };

@@ -55,3 +55,14 @@ void scheme_fail_invalid(const struct key *key)
          "export it again",
          key->name, key->scheme->title);
 }
+
+const struct signature_mode *mode_in_manifest(const struct signature_mode *mode)
+{
+    if (mode->pure || is_in_manifest(mode))
+        return mode->pure ? NULL : mode;
+    struct signature_mode *twin = allocate(sizeof *twin);
+    *twin = *mode;
+    twin->form = kb_form_manifest;
+    twin->title = text_of("%s, in the manifest", mode->title);
+    return twin;
+}

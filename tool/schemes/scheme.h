@@ -3,7 +3,7 @@
 #ifndef TOOL_SCHEMES_SCHEME_H
 #define TOOL_SCHEMES_SCHEME_H
 
-#include "keelboot/trust.h"
+#include "keelboot/manifest.h"
 #include "keys/key.h"
 #include "schemes/hashes.h"
 
@@ -45,7 +45,9 @@ struct scheme {
 
     /* The usual mode comes first, and {0} last. NULL if the scheme signs no images. */
     const struct signature_mode *modes;
-    uint8_t signature_type;       /* enum kb_tlv_type */
+    uint8_t signature_type;       /* enum kb_tlv_type, or enum kb_manifest_scheme */
+    size_t signature_size;        /* in a manifest */
+    const char *only_variant;     /* if the device has one verifier for it */
     size_t padded_signature_size; /* for --pad-sig; 0 if the size never varies */
 };
 
@@ -62,6 +64,14 @@ const struct scheme *scheme_named(const char *name);
 
 /* NULL if the scheme has no mode of that name. */
 const struct signature_mode *scheme_mode(const struct scheme *scheme, const char *name);
+
+static inline bool is_in_manifest(const struct signature_mode *mode)
+{
+    return mode->form == kb_form_manifest;
+}
+
+/* The same mode, signing a manifest. NULL for a pure one. */
+const struct signature_mode *mode_in_manifest(const struct signature_mode *mode);
 
 /* Fails unless the key is of a scheme that signs images. */
 void scheme_require_signing(const struct key *key);

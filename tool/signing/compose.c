@@ -5,6 +5,7 @@
 #include "base/bytes.h"
 #include "images/text.h"
 #include "images/view.h"
+#include "signing/manifest.h"
 #include "signing/protected.h"
 #include "signing/tlvs.h"
 
@@ -73,6 +74,7 @@ struct buffer compose_signed_part(const struct arguments *arguments,
            sizeof header);
     buffer_append(&image, payload);
     buffer_append(&image, tlvs);
+    manifest_describe(&image, signers);
     return image;
 }
 
@@ -80,14 +82,14 @@ struct buffer compose_signed_part(const struct arguments *arguments,
 static const struct bytes *add_digests(struct buffer *records, const struct signers *signers,
                                        struct bytes signed_part)
 {
-    if (!signers->count)
+    if (signers->count == signers->in_manifest)
         tlv_append(records, signers->hash->tlv_type, hash_bytes(signers->hash, signed_part));
 
     struct bytes *messages = allocate(signers->count * sizeof *messages);
-    for (size_t i = 0; i < signers->count; i++) {
+    for (size_t i = signers->in_manifest; i < signers->count; i++) {
         const struct signature_mode *mode = signers->list[i].mode;
         struct bytes digest = hash_bytes(mode->hash, signed_part);
-        size_t first = 0;
+        size_t first = signers->in_manifest;
         while (signers->list[first].mode->hash != mode->hash)
             first++;
         if (first == i)
@@ -138,13 +140,15 @@ static void check_as_device(const struct signers *signers, struct bytes content)
 const struct bytes *compose_signatures(const struct arguments *arguments,
                                        const struct signers *signers, struct buffer *image)
 {
+    struct bytes *signatures = allocate(signers->count * sizeof *signatures);
+    manifest_sign(image, signers, signatures);
+
     struct buffer records = {0};
     const struct bytes *messages = add_digests(&records, signers, buffer_bytes(image));
     if (option_is_set(arguments, "pure"))
         tlv_append(&records, KB_TLV_PURE, (struct bytes){(const uint8_t[]){1}, 1});
 
-    struct bytes *signatures = allocate(signers->count * sizeof *signatures);
-    for (size_t i = 0; i < signers->count; i++)
+    for (size_t i = signers->in_manifest; i < signers->count; i++)
         signatures[i] = add_signature(&records, arguments, &signers->list[i], messages[i]);
     buffer_append(image, tlv_area(KB_UNPROTECTED_MAGIC, &records));
     check_as_device(signers, buffer_bytes(image));

@@ -5,7 +5,8 @@
 #include "signing/signer.h"
 #include "signing/slot.h"
 
-/* What signatures cover: header, payload and protected TLVs. It depends on the inputs alone. */
+/* What signatures cover: header, payload and protected TLVs. It depends on the inputs alone.
+ * The signatures of a manifest are still blank. */
 struct buffer compose_signed_part(const struct arguments *arguments,
                                   const struct firmware *firmware, const struct slot *slot,
                                   const struct signers *signers);

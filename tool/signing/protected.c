@@ -6,6 +6,7 @@
 #include "images/text.h"
 #include "io/file.h"
 #include "io/text.h"
+#include "signing/manifest.h"
 #include "signing/tlvs.h"
 
 enum { VENDOR_TYPE_FIRST = 0x00a0, VENDOR_TYPE_LAST = 0xfffe, SOFTWARE_TYPE_MAX = 12 };
@@ -48,9 +49,12 @@ static void add_boot_record(struct buffer *records, const char *software_type,
         fail("--boot-record: \"%s\" is too long; use at most %d characters", software_type,
              SOFTWARE_TYPE_MAX);
 
-    const struct image_hash *hash = signers->hash;
+    /* A device that checks only a manifest measures with that signer's hash. */
+    bool classic = signers->count > signers->in_manifest || !signers->count;
+    const struct image_hash *hash = classic ? signers->hash : signers->list[0].mode->hash;
     struct bytes zeros = {allocate(hash->device->size), hash->device->size};
-    const struct key *key = signers->count ? &signers->list[0].key : NULL;
+    const struct key *key =
+        signers->count ? &signers->list[classic ? signers->in_manifest : 0].key : NULL;
     const char *number = text_of("%u.%u.%u", version->major, version->minor, version->revision);
     struct bytes signer = key ? hash_bytes(hash, key->scheme->encode(key))
                               : (struct bytes){zeros.data, hash_sha256.device->size};
@@ -59,7 +63,8 @@ static void add_boot_record(struct buffer *records, const char *software_type,
     cbor_entry(&map, TYPE, CBOR_TEXT, bytes_of_text(software_type));
     cbor_entry(&map, VERSION, CBOR_TEXT, bytes_of_text(number));
     cbor_entry(&map, SIGNER, CBOR_BYTES, signer);
-    cbor_entry(&map, HASH_NAME, CBOR_TEXT, bytes_of_text(text_of("SHA%zu", 8 * zeros.size)));
+    cbor_entry(&map, HASH_NAME, CBOR_TEXT,
+               bytes_of_text(hash->tlv_type ? text_of("SHA%zu", 8 * zeros.size) : hash->name));
     cbor_entry(&map, MEASUREMENT, CBOR_BYTES, zeros); /* last: the bootloader fills it in */
     tlv_append(records, KB_TLV_BOOT_RECORD, buffer_bytes(&map));
 }
@@ -132,6 +137,9 @@ static void add_custom(struct buffer *records, const struct arguments *arguments
             type > VENDOR_TYPE_LAST)
             fail("--%s: \"%s\" is not a vendor's type; use one from 0x%x to 0x%x", option,
                  given->value, VENDOR_TYPE_FIRST, VENDOR_TYPE_LAST);
+        if (type >= KB_TLV_SIGNER && type <= KB_TLV_OURS_LAST)
+            fail("--%s: types 0x%x to 0x%x are keelboot's own; use another", option, KB_TLV_SIGNER,
+                 KB_TLV_OURS_LAST);
         if (seen[type])
             fail("--%s: type 0x%x is given twice; give each once", option, type);
         seen[type] = true;
@@ -156,5 +164,6 @@ struct bytes protected_area(const struct arguments *arguments, const struct kb_v
     bool *seen = allocate((VENDOR_TYPE_LAST + 1) * sizeof *seen);
     add_custom(&records, arguments, "custom-tlv", custom_value, seen);
     add_custom(&records, arguments, "custom-tlv-file", custom_file, seen);
+    manifest_reserve(&records, signers);
     return records.size ? tlv_area(KB_PROTECTED_MAGIC, &records) : (struct bytes){0};
 }

@@ -50,7 +50,8 @@ static const struct signature_mode *choose_mode(const struct arguments *argument
 {
     scheme_require_signing(key);
     const struct image_hash *hash = requested_hash(arguments);
-    bool pure = option_is_set(arguments, "pure");
+    /* In a hybrid, --pure is for the classic key. */
+    bool pure = option_is_set(arguments, "pure") && !is_in_manifest(key->scheme->modes);
     const char *padding = option_text(arguments, "rsa-padding");
     const struct signature_mode *padded = padding ? scheme_mode(key->scheme, padding) : NULL;
 
@@ -73,14 +74,42 @@ static void add_signer(struct signers *signers, const struct arguments *argument
     signers->list[signers->count++] = signer;
 }
 
+/* With --manifest a classic key signs twice. Its second signature, if made elsewhere, is the next
+ * --fix-sig after one for each key. */
+static struct signers in_signing_order(const struct signers *given,
+                                       const struct arguments *arguments)
+{
+    struct signers signers = {.list = allocate(2 * given->count * sizeof *signers.list)};
+    bool twice = option_is_set(arguments, "manifest");
+    size_t next_file = option_count(arguments, "fix-sig-pubkey");
+
+    for (size_t i = 0; i < given->count; i++) {
+        if (!twice && !is_in_manifest(given->list[i].mode))
+            continue;
+        signers.list[signers.count] = given->list[i];
+        signers.list[signers.count++].mode = mode_in_manifest(given->list[i].mode);
+    }
+    signers.in_manifest = signers.count;
+    for (size_t i = 0; i < given->count; i++) {
+        struct signer signer = given->list[i];
+        if (is_in_manifest(signer.mode))
+            continue;
+        if (twice && signer.sign == sign_from_file)
+            signer.source = option_text_at(arguments, "fix-sig", next_file++);
+        signers.list[signers.count++] = signer;
+    }
+    if (option_count(arguments, "fix-sig") > next_file)
+        fail("--fix-sig: the signer's public key is missing; give --fix-sig-pubkey for each "
+             "signature");
+    return signers;
+}
+
 struct signers signers_from_options(const struct arguments *arguments)
 {
     const struct image_hash *hash = requested_hash(arguments);
     if (hash)
         option_exclude(arguments, "pure", "sha");
-    if (option_count(arguments, "fix-sig") > option_count(arguments, "fix-sig-pubkey"))
-        fail("--fix-sig: the signer's public key is missing; give --fix-sig-pubkey for each "
-             "signature");
+    option_exclude(arguments, "pure", "manifest");
 
     struct signers signers = {.list = allocate(arguments->option_count * sizeof *signers.list)};
     const char *path;
@@ -92,9 +121,18 @@ struct signers signers_from_options(const struct arguments *arguments)
                    (struct signer){.sign = sign_from_file,
                                    .source = option_text_at(arguments, "fix-sig", i)});
 
-    if (signers.count)
-        signers.hash = signers.list[0].mode->hash;
+    signers = in_signing_order(&signers, arguments);
+    if (signers.count > signers.in_manifest)
+        signers.hash = signers.list[signers.in_manifest].mode->hash;
+    else if (option_is_set(arguments, "pure") && signers.count)
+        fail("%s: only Ed25519 keys are used with --pure; leave that option out",
+             signers.list[0].key.name);
     else
         signers.hash = hash ? hash : &hash_sha256;
     return signers;
+}
+
+bool signer_is_ready(const struct signer *signer)
+{
+    return signer->sign == sign_from_file ? signer->source != NULL : signer->key.secret.size != 0;
 }

@@ -14,13 +14,17 @@ struct signer {
 };
 
 struct signers {
-    struct signer *list;
-    size_t count;
-    const struct image_hash *hash; /* the first signer's; with none, that of the bare digest */
+    struct signer *list; /* in the order of signing: those of the manifest first */
+    size_t count, in_manifest;
+    const struct image_hash
+        *hash; /* the first classic signer's; with none, that of the bare digest */
 };
 
-/* From --key, --fix-sig and --fix-sig-pubkey, in the modes that --sha, --pure and --rsa-padding
- * select. */
+/* From --key, --fix-sig and --fix-sig-pubkey, in the modes that --sha, --pure, --manifest and
+ * --rsa-padding select. */
 struct signers signers_from_options(const struct arguments *arguments);
+
+/* Whether a signature can be had from it now. */
+bool signer_is_ready(const struct signer *signer);
 
 #endif

@@ -1,0 +1,13 @@
+/* The `require` line of a board file: whose signatures an image needs. */
+#ifndef TOOL_BOARD_QUORUMS_H
+#define TOOL_BOARD_QUORUMS_H
+
+#include "board/board.h"
+#include "keys/key.h"
+
+/* For the board's keys, followed by any from the command line; each key's id is its index. The list
+ * ends as kb_trust wants it. NULL if there is no such line. */
+const struct kb_quorum *board_quorums(const struct board *board, const struct key *keys,
+                                      size_t count);
+
+#endif
