@@ -74,6 +74,7 @@ struct kb_image {
     const struct kb_key *signer; /* the last whose signature was checked */
     uint32_t signers;            /* a bit for the id of each */
     uint32_t counter;
+    kb_verdict payload_credit; /* 0; KB_ACCEPT while a caller that checks the parts authenticates */
 
     /* The hashes that the two digests were made with, or NULL if they were not made. In that case
      * `digest` is that of the manifest, which names the image as well. */

@@ -49,7 +49,11 @@
     X(81, NO_SUCH_IMAGE, "the board has no image with that index")                                 \
     X(82, NO_BOOT_DATA, "the bootloader left no data in the shared area")                          \
     X(83, UNFINISHED, "the bootloader has an update to finish; reset first")                       \
-    X(84, FINISHED, "the download is over; begin another")
+    X(84, FINISHED, "the download is over; begin another")                                         \
+    X(90, NO_PARTS, "the image lists no parts with the hash that was asked for")                   \
+    X(91, PARTS_FORM, "the list of parts does not fit the image")                                  \
+    X(92, PART_DIGEST, "a part does not match its digest: the image is damaged or altered")        \
+    X(93, INTERLEAVED, "the parts are interleaved, so none is complete before the last cells")
 
 #define KB_STATUS_ENUMERATOR(number, name, sentence) KB_##name = (number),
 typedef enum { KB_STATUSES(KB_STATUS_ENUMERATOR) } kb_status;

@@ -14,6 +14,7 @@ enum kb_shared_type {
     KB_SHARED_LIMIT = 0x2005,   /* + image */
     KB_SHARED_COUNTER = 0x2010, /* + image */
     KB_SHARED_NOTE = 0xb100,    /* + image: ours, version 1; a struct kb_note */
+    KB_SHARED_DOUBT = 0xb110,   /* + image: from the application; the index of a part that failed */
 };
 
 struct kb_note {

@@ -8,7 +8,7 @@
 #define KB_STATE_FORMAT UINT32_C(0x0173626b) /* "kbs", version 1 */
 #define KB_STATE_MARK   UINT32_C(0x5ac369a5)
 
-enum { KB_IDENTITY_SIZE = 16, KB_PIECES_MAX = 256 };
+enum { KB_IDENTITY_SIZE = 16, KB_CHECKED_SIZE = 12, KB_PIECES_MAX = 256 };
 
 enum kb_phase {
     KB_IDLE,
@@ -29,6 +29,7 @@ struct kb_record {
     uint32_t newest_version; /* the highest kb_version_rank() ever confirmed */
     struct kb_report report;
     uint8_t previous[KB_IDENTITY_SIZE]; /* how the digest of the image to go back to begins */
+    uint8_t checked[KB_CHECKED_SIZE];   /* names the image that may be sampled; or zeros */
     uint8_t equal[KB_PIECES_MAX / 8];   /* a bit for each piece that a swap leaves alone */
 };
 

@@ -127,9 +127,10 @@ kb_status kb_form_manifest(struct kb_image *image, const struct kb_key *key,
     KB_TRY(kb_judge(image, key, &claim));
 
     /* The signature vouches for the manifest alone. Its verdict is taken out again here, and only
-     * the payload check can put one back. */
-    image->verdict = kb_opaque(image->verdict) - KB_ACCEPT;
-    KB_TRY(check_whole_payload(image, trust, key->hash, share.payload_digest));
+     * the payload check can put one back, here or on credit. */
+    image->verdict = kb_opaque(image->verdict) - KB_ACCEPT + image->payload_credit;
+    if (!kb_opaque(image->payload_credit))
+        KB_TRY(check_whole_payload(image, trust, key->hash, share.payload_digest));
     if (!image->digested)
         memcpy(image->digest, digest, key->hash->size);
     return image->verdict == KB_ACCEPT ? KB_OK : KB_DIGEST;
