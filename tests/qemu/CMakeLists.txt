@@ -68,6 +68,11 @@ test_board(ram-load mps2-an500
                 "= prepared" "= fast\nhash = sha256, sha512, pure")
 test_application(app ${example})
 
+test_board(hybrid mps2-an500 KEYS mldsa87
+           EDIT "= prepared" "= prepared\n\n[policy]\nrequire = ed25519 and mldsa87")
+
+test_board(qdsa microbit KEYS qdsa EDIT "= prepared" "= small")
+
 # The second slot is read through the driver alone, as an external flash is.
 set(outer_flash "[flash outer]
 driver = outer_flash

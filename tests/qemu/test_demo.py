@@ -22,7 +22,7 @@ def test_the_demo_with_the_example_and_with_own_firmware():
              "2.0.0, on trial", "never confirmed", "app: confirmed", "app: version 2.0.0\n", "Done")
 
     own = ROOT / "build/qemu/low-slot/app.elf"
-    in_order(demo(own, status=1), "starts at 0x00020200", "--address")
+    in_order(demo(own), "starts at 0x00020200", "give --address", "accepted", *refusals)
     in_order(demo("--address", "0x20000", own), "run 1.0.0 at 0x00020000: accepted",
              "app: version 1.0.0", *refusals, "Done")
 
