@@ -90,6 +90,7 @@ static int run(const struct arguments *arguments)
         fail("configure: the name of the folder is empty; give one such as build/boot");
     const char *config_path = output_path(folder, "config.c");
     const char *script_path = output_path(folder, "link.ld");
+    file_protect_input(board->path, option_text(arguments, "depfile"));
     make_folder(folder);
     file_write(config_path, bytes_of_text(config));
     file_write(script_path, bytes_of_text(script));
