@@ -11,7 +11,7 @@
 enum { C_NUMERATOR = -17235603, C_HALF_DENOMINATOR = 74166950 / 2 };
 enum { X, Y, R };
 
-static const int8_t mu_hat[4] = {-33, 11, 17, 49};
+static const int16_t mu_hat[4] = {-33, 11, 17, 49};
 static const int16_t kappa[4] = {4697, -5951, -5753, 1991};
 
 /* Two indices, and the two others. */
