@@ -219,14 +219,39 @@ TEST(keys_of_small_order_are_refused)
     }
 }
 
-TEST(a_key_with_y_at_or_above_p_is_not_decoded)
+static void expect_challenged(bool valid, const uint8_t challenge[KB_ED25519_CHALLENGE_SIZE])
 {
+    for (unsigned variant = 0; variant < VARIANTS; variant++) {
+        struct kb_claim claim = claim_for(variant, raw_claim());
+        claim.message = challenge;
+        claim.message_size = KB_ED25519_CHALLENGE_SIZE;
+        assert_int_equal(variants[variant].challenged(&claim) == KB_ACCEPT, valid);
+        claim.message_size--;
+        assert_int_not_equal(variants[variant].challenged(&claim), KB_ACCEPT);
+    }
+}
+
+/* With k = 1 and S = 0 the equation is R = -A, which takes no secret. */
+TEST(a_key_must_be_the_canonical_encoding_of_a_point)
+{
+    static const uint8_t one[KB_ED25519_CHALLENGE_SIZE] = {1};
+    unsigned points = 0;
+
     sample_ed25519(&sample, 1);
-    memcpy(sample.key, kb_field_prime, SIZE);
-    do {
-        assert_false(kb_ed25519_prepare(sample.prepared, sample.key));
-        expect(false, raw_claim(), HOST);
-    } while (++sample.key[0]);
+    memset(sample.signature, 0, sample.signature_size);
+    sample.signature[SIZE - 1] = 0x80;
+    for (uint8_t y = 2; y < 19; y++) {
+        memset(sample.key, 0, SIZE);
+        sample.key[0] = sample.signature[0] = y;
+        const bool on_curve = kb_ed25519_prepare(sample.prepared, sample.key);
+        expect_challenged(on_curve, one);
+        points += on_curve;
+
+        memcpy(sample.key, kb_field_prime, SIZE);
+        sample.key[0] += y;
+        expect_challenged(false, one);
+    }
+    assert_int_equal(points, 10);
 }
 
 TEST(the_neutral_r_holds_in_its_canonical_encoding_alone)
@@ -254,14 +279,7 @@ static void expect_challenge_to_hold(const BIGNUM *k)
 
     BN_bn2lebinpad(k, challenge, sizeof challenge);
     respond(challenge, 77, SECRET);
-    for (unsigned variant = 0; variant < VARIANTS; variant++) {
-        struct kb_claim claim = claim_for(variant, raw_claim());
-        claim.message = challenge;
-        claim.message_size = sizeof challenge;
-        assert_int_equal(variants[variant].challenged(&claim), KB_ACCEPT);
-        claim.message_size--;
-        assert_int_not_equal(variants[variant].challenged(&claim), KB_ACCEPT);
-    }
+    expect_challenged(true, challenge);
 }
 
 /* 2^n and 2^n - 1 for lopsided scalars; 2^n L - 1 for the largest quotients of the reduction. */
@@ -348,7 +366,7 @@ int main(void)
         cmocka_unit_test(s_at_or_above_the_order_is_refused),
         cmocka_unit_test(torsion_in_the_key_or_in_r_gets_the_verdict_of_openssl),
         cmocka_unit_test(keys_of_small_order_are_refused),
-        cmocka_unit_test(a_key_with_y_at_or_above_p_is_not_decoded),
+        cmocka_unit_test(a_key_must_be_the_canonical_encoding_of_a_point),
         cmocka_unit_test(the_neutral_r_holds_in_its_canonical_encoding_alone),
         cmocka_unit_test(extreme_challenges_hold),
         cmocka_unit_test(blank_keys_and_wrong_sizes_verify_nothing),

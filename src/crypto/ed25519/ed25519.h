@@ -17,8 +17,7 @@ enum {
 /* `fast` and `small` take the raw key, and `prepared` the output of kb_ed25519_prepare(). */
 kb_verifier kb_ed25519_fast, kb_ed25519_prepared, kb_ed25519_small;
 
-/* For a message that the caller streams: the claim's `message` is SHA-512(R || raw key || message).
- */
+/* For a message that the caller streams: `message` is SHA-512(R || raw key || message). */
 kb_verifier kb_ed25519_fast_challenged, kb_ed25519_prepared_challenged, kb_ed25519_small_challenged;
 
 /* `prepared` is aligned to 4 bytes. Returns false, having written nothing, for a key that is not

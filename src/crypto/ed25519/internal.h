@@ -32,8 +32,8 @@ KB_MUST_USE bool kb_ed25519_read_scalars(struct kb_ed25519_scalars *scalars,
 /* scalar = scalar factor mod L. */
 void kb_ed25519_scale(uint32_t scalar[KB_SCALAR_WORDS], const uint32_t factor[KB_SCALAR_WORDS]);
 
-/* Finds an odd t and an r, both in (0, L), with t k = +-r modulo 8 L: nearly always of
- * about 128 bits. k is in (0, L), and may be r. Returns whether the sign is +. */
+/* Finds an odd t and an r with t k = +-r modulo 8 L, and returns whether the sign is +. Both are in
+ * (0, L), and nearly always about 128 bits long. k is in (0, L), and may be r. */
 bool kb_ed25519_shorten(uint32_t r[KB_SCALAR_WORDS], uint32_t t[KB_SCALAR_WORDS],
                         const uint32_t k[KB_SCALAR_WORDS]);
 

@@ -23,8 +23,7 @@ void kb_field_multiply(kb_field product, const kb_field a, const kb_field b);
 /* Squares `times` times in a row, once at least. */
 void kb_field_square(kb_field power, const kb_field a, unsigned times);
 
-/* The last step of the portable multiplication: from 512 bits to an element, with the same bound.
- */
+/* Ends the portable multiplication: from 512 bits to an element, with the same bound. */
 void kb_field_fold(kb_field folded, const uint32_t wide[2 * KB_FIELD_WORDS]);
 
 /* Brings an element below p. */

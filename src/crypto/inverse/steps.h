@@ -4,8 +4,7 @@
 
 #include <stdint.h>
 
-/* Numbers are signed, in limbs of 30 bits: the top limb has the sign, the others are in [0, 2^30).
- */
+/* Numbers have limbs of 30 bits: the top one is signed, the others are in [0, 2^30). */
 enum { KB_DIVSTEPS = 30, KB_DIVSTEP_MASK = (1 << KB_DIVSTEPS) - 1, KB_DIVSTEP_LIMBS = 9 };
 
 /* Takes (f, g) to (u f + v g, q f + r g) / 2^30. |u| + |v| and |q| + |r| are at most 2^30. */

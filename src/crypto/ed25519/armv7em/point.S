@@ -1,8 +1,8 @@
 /* The group law of point.c, with each intermediate result kept in the accumulator (r0 to r7).
  *
  * Coordinates are any numbers below 2^256. Only products are added, which are below 2^255 + 2^230,
- * so a sum hardly ever needs reducing; nor does the borrow that reduces a difference often leave the
- * lowest word. Both are left to branches, since points are public. */
+ * so a sum hardly ever needs reducing; nor does the borrow that reduces a difference often leave
+ * the lowest word. Both are left to branches, since points are public. */
 #include "base/kernel.inc"
 #include "crypto/field25519/armv7em/accumulator.inc"
 

@@ -1,7 +1,7 @@
 /* kb_field_fold(r0 = folded, r1 = wide), in constant time and without a long multiply.
  *
  * The low word of 38 high + low + carry comes from MULS. The same sum of words shifted right by 8
- * fits in a register and is at most 45 too small, so the difference of the two gives the carry. */
+ * fits in a register and is at most 47 too small, so the difference of the two gives the carry. */
 #include "base/kernel.inc"
 
 factor  .req r2

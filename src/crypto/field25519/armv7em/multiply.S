@@ -1,7 +1,7 @@
 /* Multiplication and squaring modulo 2^255 - 19 with UMAAL, in constant time.
  *
- * Operands are any numbers below 2^256, and results are below 2^255 + 2^230. UMAAL adds two words to
- * a product, which cannot overflow, so the sums need no carry flag. */
+ * Operands are any numbers below 2^256, and results are below 2^255 + 2^230. UMAAL adds two words
+ * to a product, which cannot overflow, so the sums need no carry flag. */
 #include "base/kernel.inc"
 #include "crypto/field25519/armv7em/accumulator.inc"
 
@@ -120,8 +120,8 @@ function kb_field_product
     fold_rest_and_return r8, r9, r10, r11, r7, lr, r12
 end_function kb_field_product
 
-/* Squaring sums the products a[i] a[j], i < j, a column at a time, and doubles each column as it adds
- * the squares. The carry flag runs through all of it. */
+/* Squaring sums the products a[i] a[j], i < j, a column at a time, and doubles each column as it
+ * adds the squares. The carry flag runs through all of it. */
 
 /* (odd, column) = 2 column + a^2, and the bit that doubling took from the column before. */
 .macro finish_even column, odd, a, before

@@ -1,8 +1,8 @@
 /* kb_field_fold(r0 = folded, r1 = wide), in constant time and without the slow long multiply.
  *
- * The low word of 38 high + carry comes from MUL. 38 (high >> 8) fits in a register and is at most 44
- * below that sum >> 8, so the difference of the two gives the next carry. The carry flag runs through
- * the addition of the low half. */
+ * The low word of 38 high + carry comes from MUL. 38 (high >> 8) fits in a register and is at most
+ * 45 below that sum >> 8, so the difference of the two gives the next carry. The carry flag runs
+ * through the addition of the low half. */
 #include "base/kernel.inc"
 
 factor  .req r12
