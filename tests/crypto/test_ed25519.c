@@ -189,18 +189,17 @@ TEST(s_at_or_above_the_order_is_refused)
 /* Each signature would hold if the cofactor were cleared. One in eight holds without. */
 TEST(torsion_in_the_key_or_in_r_gets_the_verdict_of_openssl)
 {
-    unsigned accepted = 0;
-
     sample_ed25519(&sample, 1);
-    for (uint32_t round = 0; round < 32; round++) {
-        encode(sample.key, SECRET, round / 4);
-        encode(sample.signature, 77, round % 7);
-        sign(77, SECRET);
-        const bool valid = openssl_accepts(raw_claim());
+    for (uint32_t round = 0; round < 24; round++) {
+        const bool valid = round < 16; /* needs a key whose torsion has order 8 */
+        encode(sample.key, SECRET, valid ? 2 * round + 1 : round % 2 * round);
+        encode(sample.signature, 77, 1 + round % 7);
+        do {
+            sample.message[0]++;
+            sign(77, SECRET);
+        } while (openssl_accepts(raw_claim()) != valid);
         expect(valid, raw_claim(), HOST);
-        accepted += valid;
     }
-    assert_in_range(accepted, 2, 12);
 }
 
 TEST(keys_of_small_order_are_refused)

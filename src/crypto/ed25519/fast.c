@@ -154,7 +154,8 @@ kb_verdict kb_ed25519_fast_challenged(const struct kb_claim *claim)
         return KB_REFUSE;
 
     struct kb_edwards_fraction *computed = equation.a.multiples, *expected = equation.r.multiples;
-    kb_edwards_to_fraction(computed, &point);
+    kb_field_subtract(computed->denominator, computed->denominator, computed->denominator);
+    kb_edwards_to_fraction(computed, &point); /* if skipped, leaves that 0 rather than A */
     cross_multiply(&computed->addend, expected->denominator);
     cross_multiply(&expected->addend, computed->denominator);
     if (kb_field_is_zero(computed->denominator) || kb_field_is_zero(expected->denominator))

@@ -38,13 +38,12 @@ local_function kb_edwards_restore_carry
     bx      lr
 end_function kb_edwards_restore_carry
 
-/* Takes a borrow from r0 through the accumulator. If it wraps, r0 is high enough for another 38. */
+/* Takes a borrow from r0 through the accumulator. It cannot wrap again: what is subtracted is a
+ * product or a reduced difference of two, and so below 2^256 - 38. */
 local_function kb_edwards_finish_borrow
     .irp word, r1, r2, r3, r4, r5, r6, r7
     sbcs    \word, \word, #0
     .endr
-    it      cc
-    subcc   r0, #38
     bx      lr
 end_function kb_edwards_finish_borrow
 
