@@ -4,6 +4,7 @@
 #define KB_PORTS_BOARD_H
 
 #include "keelboot/config.h"
+#include "keelboot/parts.h"
 
 /* 115,200 baud, 8N1. `stop` waits for the last byte, and leaves the device as after reset. */
 struct kb_uart {
@@ -61,5 +62,9 @@ extern const struct kb_bootloader kb_board_bootloader;
 _Noreturn void kb_board_boot(void);
 void kb_board_jump(uint32_t entry);
 void kb_board_log(struct kb_boot *boot, const struct kb_event *event);
+
+/* From the port, where [payload] has several `cores` or a `sample`. */
+extern const struct kb_cores kb_board_cores;
+kb_entropy kb_board_entropy;
 
 #endif

@@ -5,7 +5,7 @@ pkg_check_modules(TOOL REQUIRED IMPORTED_TARGET libelf jansson inih)
 file(GLOB sources CONFIGURE_DEPENDS */*.c)
 add_library(keelboot_host STATIC ${sources})
 target_include_directories(keelboot_host PUBLIC .)
-target_link_libraries(keelboot_host PUBLIC keelboot_sim OpenSSL::Crypto PkgConfig::TOOL)
+target_link_libraries(keelboot_host PUBLIC keelboot_sim OpenSSL::Crypto PkgConfig::TOOL m)
 
 add_executable(keelboot main.c)
 target_compile_definitions(keelboot PRIVATE KEELBOOT_VERSION="${PROJECT_VERSION}")

@@ -6,6 +6,7 @@
 
 #include "board/memory_map.h"
 #include "board/parts.h"
+#include "board/payload.h"
 #include "board/settings.h"
 #include "cli/command.h"
 #include "io/file.h"
@@ -188,6 +189,7 @@ static void plan(struct board *board)
     config->layout.shared = board->shared.size ? allocate(board->shared.size) : NULL;
     config->layout.shared_size = board->shared.size;
     parts_choose(board);
+    payload_choose(board);
 
     struct plan_fault fault = {0};
     if (!plan_layout(config, board->slots, (enum staging)board->staging, &fault))

@@ -19,7 +19,8 @@ enum board_strategy {
 };
 enum board_counter { COUNTER_NONE, COUNTER_STATE, COUNTER_OTP };
 enum board_rule { RULE_ADDRESS, RULE_VECTORS, RULE_VERSION };
-enum board_protection { PROTECTION_BOOTLOADER, PROTECTION_STATE };
+enum board_protection { PROTECTION_BOOTLOADER, PROTECTION_STATE, PROTECTION_SLOT };
+enum board_check { CHECK_WHOLE, CHECK_PARTS, CHECK_SAMPLED };
 enum board_variant { VARIANT_FAST, VARIANT_SMALL, VARIANT_PREPARED, VARIANT_AS_KEY };
 enum board_digest { DIGEST_SHA256, DIGEST_SHA384, DIGEST_SHA512, DIGEST_PURE, DIGEST_QDSA };
 enum board_signature { SIGNATURE_CLASSIC, SIGNATURE_MANIFEST };
@@ -62,6 +63,11 @@ struct board_key {
     const char *engine, *hash_engine; /* the port's own variants; may be NULL */
 };
 
+/* [payload]. `check` is an enum board_check, and `hash` an index of part_hashes. */
+struct board_payload {
+    uint32_t check, hash, parts, cell, cores, sample;
+};
+
 struct board {
     const char *path;
     const struct ini_section *sections;
@@ -93,6 +99,8 @@ struct board {
     uint32_t strategy, staging, counter, rules, trial_boots;
     bool skip_equal;
     struct board_range state;
+
+    struct board_payload payload;
 };
 
 struct board *board_load(const char *path);

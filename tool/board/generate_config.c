@@ -1,5 +1,6 @@
 #include "board/generate.h"
 #include "board/parts.h"
+#include "board/payload.h"
 #include "images/text.h"
 
 enum { BYTES_PER_LINE = 16 };
@@ -226,6 +227,7 @@ const char *generate_bootloader_config(const struct board *board, const struct b
     print_keys(&out, trust);
     print_policy(&out, board);
     print_hand_over(&out, board);
+    const char *payload = payload_print(&out, board);
 
     buffer_printf(&out, "\nstatic struct kb_image images[%zu];\n", board->image_count);
     print_extern(&out, "kb_status",
@@ -238,6 +240,7 @@ const char *generate_bootloader_config(const struct board *board, const struct b
     print_member(&out, "trust", "", trust_text(trust));
     print_member(&out, "port.jump", "", "kb_board_jump");
     print_member(&out, "port.show_bank", "", board->show_bank);
+    print_member(&out, "payload", "", payload);
     print_member(&out, "counter", "&", counter_symbol(board));
     print_member(&out, "rules", "", config->rules ? "rules" : NULL);
     print_member(&out, "check_set", "", config->check_set ? "kb_check_dependencies" : NULL);

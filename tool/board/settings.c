@@ -4,12 +4,13 @@
 
 #include "base/bytes.h"
 #include "board/readers.h"
+#include "payload/list.h"
 
 enum { DEFAULT_HEADER_SIZE = 0x200 };
 
 const char *const core_names[] = {"m0plus", "m3", "m4", "m7", NULL};
 const char *const strategy_names[] = {"swap", "overwrite", "direct", "dual-bank", "ram-load", NULL};
-const char *const protection_names[] = {"bootloader-lock", "state-lock", NULL};
+const char *const protection_names[] = {"bootloader-lock", "state-lock", "slot-lock", NULL};
 const char *const variant_names[] = {"fast", "small", "prepared", NULL};
 const char *const digest_names[] = {"sha256", "sha384", "sha512", "pure", "qdsa", NULL};
 static const char *const signature_names[] = {"classic", "manifest", NULL};
@@ -17,6 +18,7 @@ const char *const padding_names[] = {"pss", "pkcs1", NULL};
 static const char *const hash_variant_names[] = {"fast", "small", NULL};
 static const char *const staging_names[] = {"either", "start", "offset", NULL};
 static const char *const counter_names[] = {"none", "state", "otp", NULL};
+static const char *const check_names[] = {"whole", "parts", "sampled", NULL};
 static const char *const rule_names[] = {"address", "vectors", "version", NULL};
 
 struct section_kind {
@@ -71,6 +73,16 @@ static const struct setting update_settings[] = {
 
 static const struct setting policy_settings[] = {
     {"require", read_text, BOARD(require), "ed25519 and mldsa65"},
+    {0},
+};
+
+static const struct setting payload_settings[] = {
+    {"check", read_choice, BOARD(payload.check), "parts", check_names},
+    {"hash", read_choice, BOARD(payload.hash), .choices = part_hash_names},
+    {"parts", read_number, BOARD(payload.parts), "64", .least = 1, .most = KB_PARTS_MAX},
+    {"cell", read_number, BOARD(payload.cell), "256", .least = KB_CELL_MIN, .most = KB_CELL_MAX},
+    {"cores", read_number, BOARD(payload.cores), .least = 1, .most = KB_CORES_MAX},
+    {"sample", read_number, BOARD(payload.sample), "16", .least = 1, .most = KB_PARTS_MAX},
     {0},
 };
 
@@ -164,6 +176,7 @@ static const struct section_kind kinds[] = {
     {"bootloader", begin_board, bootloader_settings, false},
     {"update", begin_board, update_settings, false},
     {"policy", begin_board, policy_settings, false},
+    {"payload", begin_board, payload_settings, false},
     {"flash", begin_flash, flash_settings, true},
     {"image", begin_image, image_settings, true},
     {"verify", begin_verify, key_settings + 1, false},

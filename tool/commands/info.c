@@ -4,6 +4,7 @@
 #include "images/describe.h"
 #include "images/refusal.h"
 #include "images/view.h"
+#include "payload/list.h"
 
 enum { VALUE_DIGITS_SHOWN = 32 };
 
@@ -80,6 +81,8 @@ static void print_page(const char *path, const json_t *image)
     print_row("class", text_in(image, "class_uuid"));
     print_rows(json_object_get(image, "dependencies"), "needs", show_dependency);
     print_rows(json_object_get(image, "digests"), "digest", show_digest);
+    if (holds(image, "parts"))
+        print_row("parts", list_text(json_object_get(image, "parts")));
     print_rows(json_object_get(image, "signatures"), "signature", show_signature);
     if (!json_array_size(json_object_get(image, "signatures")))
         print_row("signature", "none");

@@ -6,6 +6,7 @@
 #include "images/text.h"
 #include "images/trailer.h"
 #include "images/view.h"
+#include "payload/list.h"
 
 enum { DESCRIPTION_VERSION = 1, DEPENDENCY_SIZE = 12, FIRST_VENDOR_TYPE = 0xa0 };
 
@@ -41,6 +42,7 @@ static const struct named tlv_names[] = {
     {KB_TLV_BOOT_RECORD, "boot-record"},
     {KB_TLV_VENDOR_UUID, "vendor-uuid"},
     {KB_TLV_CLASS_UUID, "class-uuid"},
+    {KB_TLV_PARTS, "parts"},
     {KB_TLV_SIGNER, "manifest-signer"},
     {KB_TLV_SIGNATURE, "manifest-signature"},
 };
@@ -193,6 +195,7 @@ json_t *describe_image(const struct firmware *file, struct kb_image *image)
         {"class_uuid", describe_uuid(image, KB_TLV_CLASS_UUID)},
         {"dependencies", describe_dependencies(image)},
         {"digests", describe_digests(image)},
+        {"parts", list_describe(image)},
         {"signatures", describe_signatures(image)},
         {"tlvs", describe_tlvs(image)},
         {"trailer", describe_trailer(bytes_from(file->content, image->size))},

@@ -11,6 +11,8 @@ static const char *way_out(kb_status status)
         return "give the output of `keelboot sign`";
     case KB_TOO_LARGE:
         return "the file is cut off or damaged, so copy it again";
+    case KB_PART_DIGEST:
+        return "`keelboot info` names the part";
     case KB_UNSIGNED:
         return "sign the firmware with --key";
     case KB_UNKNOWN_KEY:

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "payload/list.h"
+
 struct host_flash {
     struct kb_flash flash;
     const uint8_t *content;
@@ -54,7 +56,12 @@ kb_status view_authenticate(struct kb_image *image, const struct key *key,
 {
     struct kb_key *trusted = allocate(sizeof *trusted);
     *trusted = view_trusted_key(key, mode);
-    kb_status status = kb_authenticate(image, &(struct kb_trust){.keys = trusted, .key_count = 1});
+    const struct kb_trust trust = {.keys = trusted, .key_count = 1};
+
+    /* Some devices go by the parts and some by the whole, so both must hold. */
+    kb_status status = is_in_manifest(mode) ? list_authenticate(image, &trust) : KB_OK;
+    if (status == KB_OK || status == KB_NO_PARTS)
+        status = kb_authenticate(image, &trust);
     return status == KB_OK && image->verdict != KB_ACCEPT ? KB_SIGNATURE : status;
 }
 

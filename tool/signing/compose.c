@@ -5,6 +5,7 @@
 #include "base/bytes.h"
 #include "images/text.h"
 #include "images/view.h"
+#include "payload/list.h"
 #include "signing/manifest.h"
 #include "signing/protected.h"
 #include "signing/tlvs.h"
@@ -64,7 +65,8 @@ struct buffer compose_signed_part(const struct arguments *arguments,
 {
     struct kb_header header = header_from_options(arguments);
     struct bytes payload = find_payload(firmware, slot);
-    struct bytes tlvs = protected_area(arguments, &header.version, signers);
+    struct bytes parts = list_reserve(arguments, slot->header_size + payload.size);
+    struct bytes tlvs = protected_area(arguments, &header.version, signers, parts);
     header.header_size = (uint16_t)slot->header_size;
     header.payload_size = (uint32_t)payload.size;
     header.protected_size = (uint16_t)tlvs.size;
@@ -74,6 +76,7 @@ struct buffer compose_signed_part(const struct arguments *arguments,
            sizeof header);
     buffer_append(&image, payload);
     buffer_append(&image, tlvs);
+    list_fill(&image);
     manifest_describe(&image, signers);
     return image;
 }

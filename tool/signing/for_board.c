@@ -4,6 +4,7 @@
 
 #include "base/bytes.h"
 #include "board/settings.h"
+#include "payload/list.h"
 
 struct target {
     struct arguments *arguments;
@@ -79,6 +80,26 @@ static void imply_policy(const struct target *target)
         imply(target, "rsa-padding", padding_names[use->rsa_padding]);
 }
 
+static void imply_parts(const struct target *target)
+{
+    const struct board_payload *payload = &target->board->payload;
+    const char *hash = part_hash_names[payload->hash];
+
+    if (payload->check == CHECK_WHOLE)
+        return;
+    imply(target, "part-hash", hash);
+    if (!option_equals(target->arguments, "part-hash", hash))
+        fail("--part-hash: %s checks parts with %s; leave the option out", target->board->path,
+             hash);
+    if (payload->check == CHECK_SAMPLED) {
+        insist(target, "parts", payload->parts);
+        insist(target, "cell", payload->cell);
+    }
+    imply(target, "parts", text_of("%u", payload->parts));
+    if (payload->cell)
+        imply(target, "cell", text_of("%u", payload->cell));
+}
+
 static bool starts_with_zeros(struct bytes content, size_t count)
 {
     return bytes_start_with(content, (struct bytes){allocate(count), count});
@@ -118,6 +139,7 @@ struct slot slot_for_board(struct arguments *arguments, const struct firmware *f
 
     imply_slot(&target);
     imply_policy(&target);
+    imply_parts(&target);
     if (!starts_with_zeros(firmware->content, target.image->header_size))
         imply(&target, "pad-header", NULL);
     check_link_address(&target, firmware);

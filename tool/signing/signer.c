@@ -80,7 +80,7 @@ static struct signers in_signing_order(const struct signers *given,
                                        const struct arguments *arguments)
 {
     struct signers signers = {.list = allocate(2 * given->count * sizeof *signers.list)};
-    bool twice = option_is_set(arguments, "manifest");
+    bool twice = option_is_set(arguments, "manifest") || option_is_set(arguments, "parts");
     size_t next_file = option_count(arguments, "fix-sig-pubkey");
 
     for (size_t i = 0; i < given->count; i++) {
@@ -110,6 +110,7 @@ struct signers signers_from_options(const struct arguments *arguments)
     if (hash)
         option_exclude(arguments, "pure", "sha");
     option_exclude(arguments, "pure", "manifest");
+    option_exclude(arguments, "pure", "parts");
 
     struct signers signers = {.list = allocate(arguments->option_count * sizeof *signers.list)};
     const char *path;
