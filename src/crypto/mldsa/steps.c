@@ -160,9 +160,7 @@ void kb_mldsa_hash_row(const struct kb_mldsa_set *set, struct kb_mldsa_run *run,
     hash_update(run, w, set->cells == 16 ? KB_MLDSA_N * 4 / 8 : KB_MLDSA_N * 6 / 8);
 }
 
-kb_verdict kb_mldsa_conclude(const struct kb_mldsa_set *set, struct kb_mldsa_run *run,
-                             kb_mldsa_poly w)
+void kb_mldsa_end(const struct kb_mldsa_set *set, struct kb_mldsa_run *run, void *commitment)
 {
-    hash_finish(run, w, set->commitment_size);
-    return kb_same(w, run->claim->signature, set->commitment_size);
+    hash_finish(run, commitment, set->commitment_size);
 }

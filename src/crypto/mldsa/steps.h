@@ -98,10 +98,7 @@ void kb_mldsa_begin(struct kb_mldsa_run *run, const uint8_t *tr, void *mu);
 void kb_mldsa_hash_row(const struct kb_mldsa_set *set, struct kb_mldsa_run *run, kb_mldsa_poly w,
                        unsigned row);
 
-/* Compares the hash with c~. `w` is the last row: should a glitch leave it in place of the hash, it
- * depends on c~ too. */
-KB_MUST_USE kb_verdict kb_mldsa_conclude(const struct kb_mldsa_set *set, struct kb_mldsa_run *run,
-                                         kb_mldsa_poly w);
+void kb_mldsa_end(const struct kb_mldsa_set *set, struct kb_mldsa_run *run, void *commitment);
 
 /* w = A[row] z - c t1[row] 2^13, from the variant's own form of the transformed c and z. */
 typedef void kb_mldsa_row_maker(const struct kb_mldsa_set *set, const struct kb_claim *claim,
@@ -126,7 +123,13 @@ KB_MLDSA_INLINE KB_MUST_USE kb_verdict kb_mldsa_check_rows(const struct kb_mldsa
     }
     if (KB_MLDSA_RHO_SIZE + rows_hashed * KB_MLDSA_T1_SIZE != set->key_size)
         return KB_REFUSE;
-    return kb_mldsa_conclude(set, run, w);
+
+    /* A glitch must not have c~ compared with bytes that a forger knows. So the hash replaces the
+     * last row, which depends on c~ too, and each of two comparisons sets up its own arguments. */
+    kb_mldsa_end(set, run, w);
+    if (kb_same(w, run->claim->signature, set->commitment_size) != KB_ACCEPT)
+        return KB_REFUSE;
+    return kb_same(w, run->claim->signature, set->commitment_size);
 }
 
 #endif
