@@ -33,3 +33,5 @@ endforeach()
 get_property(entries DIRECTORY PROPERTY entries)
 file(CONFIGURE OUTPUT ${KEELBOOT_OUTPUT}/bench/${KEELBOOT_CORE}/entries.tsv
      CONTENT "name\tfunction\n${entries}")
+file(CONFIGURE OUTPUT ${KEELBOOT_OUTPUT}/bench/${KEELBOOT_CORE}/compiler.txt
+     CONTENT "${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}\n")

@@ -1,34 +1,75 @@
-"""Measures every scheme, hash and whole boot on every modelled core."""
+"""Measures every scheme, hash and whole boot on every modelled core, prints the tables, and leaves
+results.tsv, details.tsv, chart.svg and release-notes.md in build/bench/."""
 import argparse
 import sys
+from pathlib import Path
 
-from . import measure
-from .figures import MAIN, in_order, read_results, write_folder
-from .system import BENCH, CORES, OUTPUT, Failure
+from . import chart, measure, record, tables
+from .figures import Results, read_folder, read_results, write_folder
+from .system import CORES, OUTPUT, Failure, write_if_changed
+
+EXAMPLES = """examples:
+  scripts/bench m4 ed25519 'boot-small-*'
+  scripts/bench m4 boot-ed25519-1004 --profile
+  scripts/bench --compare bench/recorded build/bench"""
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
+def parse() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__, epilog=EXAMPLES,
+                                     formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("filters", nargs="*", metavar="FILTER",
-                        help="a core, or a row's name or first words; may hold * and ?")
-    parser.add_argument("--profile", action="store_true", help="print the cycles by function")
-    parser.add_argument("--prepare", action="store_true", help="build, but do not measure")
+                        help=f"a core ({', '.join(CORES)}), or a row's name or first words, "
+                        "with * and ? as in the shell")
+    mode = parser.add_mutually_exclusive_group().add_argument
+    mode("--profile", action="store_true", help="also print each row's cycles by function")
+    mode("--prepare", action="store_true", help="build and sign, but do not measure")
+    mode("--check", action="store_true", help="fail if a figure has grown past bench/recorded/")
+    mode("--record", action="store_true", help="update bench/recorded/ and docs/benchmarks.md")
+    mode("--compare", nargs=2, type=Path, metavar=("OLD", "NEW"),
+         help="only compare two runs, each a results.tsv or its folder")
     arguments = parser.parse_intermixed_args()
-    subjects = measure.find([core for core in CORES if core in arguments.filters] or CORES,
-                            [word for word in arguments.filters if word not in CORES])
+    if arguments.compare and arguments.filters:
+        parser.error("--compare takes no filter")
+    return arguments
+
+
+def read_run(path: Path) -> Results:
+    return read_folder(path) if path.is_dir() else read_results(path)
+
+
+def publish(results: Results) -> None:
+    write_folder(OUTPUT, results)
+    write_if_changed(OUTPUT / "chart.svg", chart.draw(results))
+    write_if_changed(OUTPUT / "release-notes.md", tables.release_notes(results))
+    print(tables.report(results))
+    print("Cycles are modelled, and sizes are in bytes. The figures are in build/bench/results.tsv.")
+
+
+def main(arguments: argparse.Namespace) -> None:
+    if arguments.compare:
+        print(record.compare(*map(read_run, arguments.compare)), end="")
+        return
+
+    cores = [core for core in CORES if core in arguments.filters] or CORES
+    subjects = measure.find(cores, [word for word in arguments.filters if word not in CORES])
     measure.prepare(subjects)
     if arguments.prepare:
         return
     results = measure.measure(subjects, arguments.profile)
-    write_folder(OUTPUT, results)
-    goals = read_results(BENCH / "goals.tsv")
-    for row in in_order(results):
-        figures, goal = results[row], goals.get(row, {})
-        print(f"{row[0]:30} {row[1]:7}", *(f"{figures[name]:12,}" for name in MAIN),
-              *(f" {name} over {goal[name]:,}" for name in goal if figures[name] > goal[name]))
+    publish(results)
+
+    if arguments.check:
+        print(record.check(read_folder(record.RECORD), record.recorded_tools(), results,
+                           record.current_tools(cores)), end="")
+    elif arguments.record:
+        existing = [(subject.name, subject.core) for subject in measure.find(CORES, [])]
+        record.store(results, record.current_tools(CORES), existing)
 
 
 try:
-    main()
+    main(parse())
 except Failure as failure:
-    sys.exit(str(failure))
+    print(failure, file=sys.stderr)
+    sys.exit(1)
+except KeyboardInterrupt:
+    sys.exit(130)

@@ -61,23 +61,24 @@ class Bootloader:
         self.tool("configure", self.folder / "generated")
         write_if_changed(self.folder / "config.c", (self.folder / "generated/config.c").read_text())
 
+        slot = "secondary" if self.settings()["update"]["strategy"] == "direct" else "primary"
         for size in self.payloads:
             payload = seeded_bytes("payload", size)
-            self.sign(payload, 1, self.image(size))
+            self.sign(payload, 1, self.image(size), "primary")
             # With its header and its TLVs, this differs in three places.
             changed = payload[:size // 2] + bytes([payload[size // 2] ^ 0xff])
-            self.sign(changed + payload[len(changed):], 2, self.update(size))
+            self.sign(changed + payload[len(changed):], 2, self.update(size), slot)
 
     def tool(self, command: str, *words: object) -> None:
         seeded_tool(0, command, "--board", self.folder / "board.ini",
                     *(f"--key={key}" for key in self.keys), *words)
 
-    def sign(self, payload: bytes, version: int, image: Path) -> None:
+    def sign(self, payload: bytes, version: int, image: Path, slot: str) -> None:
         firmware = self.folder / "payload.bin"
         firmware.write_bytes(payload)
         self.tool("sign", "--version", f"{version}.0.0", "--security-counter", version,
-                  "--pad-header", "--sig-out", image.with_suffix(".sig"), *self.sign_options,
-                  firmware, image)
+                  "--pad-header", "--sig-out", image.with_suffix(".sig"), "--slot", slot,
+                  *self.sign_options, firmware, image)
 
     def signature_offset(self, payload: int) -> int:
         """A byte well inside the last signature, where any value is well-formed."""

@@ -10,6 +10,7 @@ Figures = dict[str, int]
 Results = dict[Row, Figures]
 
 MAIN = ("cycles", "flash", "stack")
+HASHED, HASHED_SHORT = 65536, 1024  # bytes behind a hash's `cycles` and `short_cycles`
 
 
 def read_table(path: Path, columns: Sequence[str] = ()) -> list[dict[str, str]]:

@@ -11,10 +11,9 @@ from pathlib import Path
 from typing import Callable, Optional, Sequence
 
 from .boots import Bootloader, bootloaders, seeded_bytes
-from .figures import Figures, Results, read_table
+from .figures import HASHED, HASHED_SHORT, Figures, Results, read_table
 from .system import OUTPUT, Failure, build, configure, run
 
-HASHED, HASHED_SHORT = 65536, 1024
 HOST_TARGETS = ("meter", "measure-verify", "measure-boot", "keelboot-seeded")
 
 # The other hashes and MACs have their oracles in tests/.

@@ -1,0 +1,52 @@
+"""What our figures are held against: the peers' builds, and the project's own goals."""
+from dataclasses import dataclass
+from functools import cache
+from typing import Optional
+
+from .figures import MAIN, Figures, Results, Row, read_results, read_table
+from .system import BENCH
+
+
+@dataclass(frozen=True)
+class Peer:
+    title: str
+    cycles: int
+    flash: int
+
+
+@cache
+def builds() -> dict[Row, list[Peer]]:
+    found: dict[Row, list[Peer]] = {}
+    for file in "primitives.tsv", "boots.tsv":
+        for line in read_table(BENCH / "peers" / file):
+            title = f"{line['peer']}, {line['options']}" if file == "boots.tsv" else line["peer"]
+            found.setdefault((line["name"], line["core"]), []).append(
+                Peer(title, int(line["cycles"]), int(line["flash"])))
+    return found
+
+
+def rivals(row: Row) -> list[Peer]:
+    """The builds that do the row's job. A boot that no peer has meets all boots of its size."""
+    name, core = row
+    if not name.startswith("boot-"):
+        return builds().get((name.rsplit("-", 1)[0].removesuffix("_pkcs1"), core), [])
+    *_, scheme, payload = name.split("-")
+    return builds().get((f"boot-{scheme}-{payload}", core)) or [
+        peer for (other, other_core), peers in builds().items() for peer in peers
+        if other.startswith("boot-") and other.endswith(f"-{payload}") and other_core == core]
+
+
+def best_rival(row: Row) -> Optional[Peer]:
+    """The smallest for a `small` row, and else the fastest."""
+    small = "small" in row[0].split("-")
+    return min(rivals(row), default=None,
+               key=lambda peer: (peer.flash, peer.cycles) if small else (peer.cycles, peer.flash))
+
+
+@cache
+def goals() -> Results:
+    return read_results(BENCH / "goals.tsv")
+
+
+def missed(row: Row, figures: Figures) -> list[str]:
+    return [name for name in MAIN if row in goals() and figures[name] > goals()[row][name]]

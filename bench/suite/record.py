@@ -1,0 +1,101 @@
+"""The recorded figures: what a run is checked against, and what the documentation shows."""
+import re
+from pathlib import Path
+from typing import Collection, Iterable
+
+from . import chart, tables
+from .figures import MAIN, Results, Row, in_order, read_folder, read_table, write_folder, write_table
+from .system import BENCH, OUTPUT, ROOT, Failure, run, write_if_changed
+
+RECORD = BENCH / "recorded"
+PAGE = ROOT / "docs/benchmarks.md"
+
+Tools = dict[str, str]  # the version of each tool that a figure depends on
+
+
+def current_tools(cores: Iterable[str]) -> Tools:
+    unicorn, openssl = run("pkg-config", "--modversion", "unicorn", "libcrypto").stdout.split()
+    compilers = {f"{core} compiler": (OUTPUT / core / "compiler.txt").read_text().strip()
+                 for core in cores}
+    return compilers | {"Unicorn": unicorn, "OpenSSL": openssl}
+
+
+def recorded_tools() -> Tools:
+    return {line["tool"]: line["version"] for line in read_table(RECORD / "tools.tsv")}
+
+
+def tools_behind(row: Row) -> set[str]:
+    """OpenSSL makes a boot's key and signature from the seed, each version in its own way."""
+    return {f"{row[1]} compiler", "Unicorn"} | ({"OpenSSL"} if row[0].startswith("boot-") else set())
+
+
+def changed_tools(then: Tools, now: Tools) -> set[str]:
+    return {tool for tool in now if now[tool] != then.get(tool)}
+
+
+def differences(before: Results, after: Results, only_growth: bool = False) -> str:
+    return tables.markdown(
+        ["row", "core", "figure", "before", "after", "change"],
+        ([*row, name, old, new, f"{new / old - 1:+.2%}" if old else ""]
+         for row in in_order(before.keys() & after.keys()) for name, old in before[row].items()
+         if (new := after[row].get(name, old)) > old or (new < old and not only_growth)))
+
+
+def listed(rows: Iterable[Row]) -> str:
+    return ", ".join(f"{name} on {core}" for name, core in in_order(rows))
+
+
+def compare(before: Results, after: Results) -> str:
+    common = before.keys() & after.keys()
+    same = sum(all(before[row][name] == after[row][name] for name in MAIN) for row in common)
+    text = f"{differences(before, after)}{same} of the {len(common)} rows in both runs are equal.\n"
+    for place, rows in ("first", before.keys() - common), ("second", after.keys() - common):
+        if rows:
+            text += f"Only in the {place}: {listed(rows)}\n"
+    return text
+
+
+def check(recorded: Results, then: Tools, results: Results, now: Tools) -> str:
+    """Fails if a figure has grown under the tools that it was recorded with. Returns notices."""
+    changed = changed_tools(then, now)
+    known = results.keys() & recorded.keys()
+    held = {row: results[row] for row in known if not tools_behind(row) & changed}
+    if grown := differences(recorded, held, only_growth=True):
+        raise Failure(f"{grown}These figures have grown past their record. Win them back, or accept "
+                      "them with `scripts/bench --record`.")
+
+    text = "".join(f"Notice: {tool} is {now[tool]}, and the record was made with {then.get(tool)}; "
+                   "the rows that depend on it are not checked.\n" for tool in sorted(changed))
+    if new := results.keys() - known:
+        text += f"Notice: `scripts/bench --record` has not yet recorded {listed(new)}.\n"
+    return f"{text}{len(held)} of {len(results)} rows were checked, and none has grown.\n"
+
+
+def fill_page(page: str, results: Results, tools: Tools) -> str:
+    """Replaces what stands between <!-- TITLE --> and <!-- end -->."""
+    contents = {title: table(results) for title, table in tables.TABLES.items()}
+    contents["Headlines"] = tables.headlines(results)
+    contents["Tools"] = tables.markdown(["tool", "version"], tools.items())
+    for title, table in contents.items():
+        page, count = re.subn(f"(?s)(?<=<!-- {title} -->\n).*?(?=<!-- end -->)", f"\n{table}\n", page)
+        if count != 1:
+            raise Failure(f"{PAGE}: it must have the line <!-- {title} --> once, then <!-- end -->")
+    return page
+
+
+def documents(results: Results, tools: Tools) -> dict[Path, str]:
+    return {PAGE: fill_page(PAGE.read_text(), results, tools),
+            PAGE.with_suffix(".svg"): chart.draw(results)}
+
+
+def store(results: Results, tools: Tools, existing: Collection[Row]) -> None:
+    """Rows that were not measured keep their record, as long as they exist."""
+    kept = read_folder(RECORD) if any(row not in results for row in existing) else {}
+    if kept and (changed := changed_tools(recorded_tools(), tools)):
+        raise Failure(f"the record was made with another {', '.join(sorted(changed))}; record "
+                      "every row, by giving no filter")
+    results = {row: kept[row] for row in existing if row in kept} | results
+    for path, text in documents(results, tools).items():
+        write_if_changed(path, text)
+    write_folder(RECORD, results)
+    write_table(RECORD / "tools.tsv", [("tool", "version"), *tools.items()])
