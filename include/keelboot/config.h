@@ -87,4 +87,8 @@ struct kb_config {
     const struct kb_product *products; /* one for each image */
 };
 
+/* The configuration that kb_boot() was given. A bootloader that has only one can define this itself,
+ * as `keelboot configure` does; link-time optimisation then drops every test of a constant. */
+__attribute__((pure)) const struct kb_config *kb_config_of(const struct kb_boot *boot);
+
 #endif

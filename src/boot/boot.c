@@ -9,7 +9,7 @@ enum { ROUNDS_MAX = 6 };
 
 static kb_status verify_in_place(struct kb_boot *boot, unsigned index)
 {
-    const struct kb_strategy *strategy = boot->config->strategy;
+    const struct kb_strategy *strategy = kb_config_of(boot)->strategy;
     struct kb_area area = *kb_running_slot(boot, index);
 
     if (strategy->place)

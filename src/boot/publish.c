@@ -34,8 +34,8 @@ static uint8_t signature_number(const struct kb_key *key)
 
 static void put_image(struct kb_boot *boot, unsigned index)
 {
-    const struct kb_layout *layout = &boot->config->layout;
-    const struct kb_counter *counter = boot->config->counter;
+    const struct kb_layout *layout = &kb_config_of(boot)->layout;
+    const struct kb_counter *counter = kb_config_of(boot)->counter;
     const struct kb_record *record = kb_record_of(boot, index);
     const struct kb_note note = {record->report, record->slot,
                                  kb_images_on_trial(&boot->state.now) >> index & 1};
@@ -58,7 +58,7 @@ static void put_measurement(struct kb_boot *boot, unsigned index)
     if (kb_image_find(image, KB_TLV_BOOT_RECORD, &tlv) != KB_OK || tlv.size < digest_size)
         return;
     uint8_t *room =
-        kb_shared_add(&boot->config->layout, KB_SHARED_BOOT_RECORD + 64 * index, tlv.size);
+        kb_shared_add(&kb_config_of(boot)->layout, KB_SHARED_BOOT_RECORD + 64 * index, tlv.size);
     if (room && kb_image_read(image, tlv.offset, room, tlv.size) == KB_OK)
         memcpy(room + tlv.size - digest_size, image->digest, digest_size);
 }
@@ -67,7 +67,7 @@ kb_status kb_publish(struct kb_boot *boot)
 {
     static const struct kb_version version = {KB_VERSION_MAJOR, KB_VERSION_MINOR, KB_VERSION_PATCH,
                                               0};
-    const struct kb_layout *layout = &boot->config->layout;
+    const struct kb_layout *layout = &kb_config_of(boot)->layout;
 
     kb_shared_clear(layout);
     put_byte(layout, KB_SHARED_MODE, layout->mode);

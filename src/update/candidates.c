@@ -30,13 +30,13 @@ void kb_discard(struct kb_boot *boot, unsigned index, uint32_t start, uint32_t e
 {
     const struct kb_area *slot = kb_idle_slot(boot, index);
 
-    if (kb_trailer_reset(&boot->config->layout, slot, KB_TRAILER_ERASED) == KB_OK)
+    if (kb_trailer_reset(&kb_config_of(boot)->layout, slot, KB_TRAILER_ERASED) == KB_OK)
         kb_area_erase(slot, start, end);
 }
 
 void kb_read_requests(struct kb_boot *boot, struct kb_candidates *candidates)
 {
-    const struct kb_layout *layout = &boot->config->layout;
+    const struct kb_layout *layout = &kb_config_of(boot)->layout;
 
     *candidates = (struct kb_candidates){0};
     KB_EACH (index, kb_all_images(boot)) {

@@ -15,7 +15,7 @@ enum standing { EMPTY, TRIED, REQUESTED, UNMARKED, CONFIRMED };
 static enum standing standing_of(const struct kb_boot *boot, const struct kb_area *slot,
                                  struct kb_version *version)
 {
-    const struct kb_layout *layout = &boot->config->layout;
+    const struct kb_layout *layout = &kb_config_of(boot)->layout;
     struct kb_header header;
 
     *version = (struct kb_version){0};
@@ -56,7 +56,7 @@ static kb_status verify_idle(struct kb_boot *boot, unsigned index, enum kb_purpo
 {
     const struct kb_area *slot = kb_idle_slot(boot, index);
     const struct kb_area *window = &kb_slots_of(boot, index)->window;
-    const struct kb_strategy *strategy = boot->config->strategy;
+    const struct kb_strategy *strategy = kb_config_of(boot)->strategy;
 
     KB_TRY(kb_verify(boot, index, slot, strategy->place ? window : slot, purpose));
     return strategy->fits ? strategy->fits(boot, index, window) : KB_OK;

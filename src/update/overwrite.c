@@ -15,7 +15,7 @@ static void copy(struct kb_boot *boot, unsigned index)
     const struct kb_image *candidate = kb_image_of(boot, index);
 
     if (kb_area_copy(primary, &candidate->area, (struct kb_span){0, candidate->size}) == KB_OK)
-        kb_trailer_reset(&boot->config->layout, primary, KB_TRAILER_ERASED);
+        kb_trailer_reset(&kb_config_of(boot)->layout, primary, KB_TRAILER_ERASED);
 }
 
 /* Every request goes before any header, or an interrupted set would be refused as incomplete. */
@@ -24,7 +24,7 @@ static void retire_candidates(struct kb_boot *boot)
     bool withdrawn = true;
 
     KB_EACH (index, boot->copied)
-        withdrawn &= kb_trailer_reset(&boot->config->layout, kb_idle_slot(boot, index),
+        withdrawn &= kb_trailer_reset(&kb_config_of(boot)->layout, kb_idle_slot(boot, index),
                                       KB_TRAILER_ERASED) == KB_OK;
     KB_EACH (index, withdrawn ? boot->copied : 0U) {
         uint32_t header = kb_slots_of(boot, index)->places[kb_record_of(boot, index)->place];
@@ -48,7 +48,7 @@ static bool change(struct kb_boot *boot)
 
     /* A stand-in gets a request too: a torn copy can verify once, and must still be made again. */
     KB_EACH (index, candidates.chosen & ~candidates.requested)
-        kb_trailer_reset(&boot->config->layout, kb_idle_slot(boot, index), KB_TRAILER_REQUEST);
+        kb_trailer_reset(&kb_config_of(boot)->layout, kb_idle_slot(boot, index), KB_TRAILER_REQUEST);
     KB_EACH (index, candidates.chosen)
         copy(boot, index);
     boot->copied = (uint8_t)candidates.chosen;

@@ -38,7 +38,7 @@ static kb_status step(struct kb_boot *boot, const struct move *move, uint32_t pa
  * is written as soon as all its bytes are parked. */
 static kb_status exchange(struct kb_boot *boot, unsigned index, uint32_t *passed)
 {
-    const struct kb_differences *differences = boot->config->strategy->differences;
+    const struct kb_differences *differences = kb_config_of(boot)->strategy->differences;
     const struct kb_record *record = kb_record_of(boot, index);
     const struct kb_area *primary = kb_slots_of(boot, index)->slot;
     struct kb_area incoming;
@@ -67,7 +67,7 @@ static kb_status exchange(struct kb_boot *boot, unsigned index, uint32_t *passed
 /* These need no steps of their own: doing them again does no harm. */
 static kb_status tidy(struct kb_boot *boot, unsigned index)
 {
-    const struct kb_layout *layout = &boot->config->layout;
+    const struct kb_layout *layout = &kb_config_of(boot)->layout;
     const struct kb_slots *slots = kb_slots_of(boot, index);
     const struct kb_record *record = kb_record_of(boot, index);
     uint32_t left_behind = slots->places[record->place];
@@ -89,7 +89,7 @@ static void run(struct kb_boot *boot)
 
     /* On resuming too: the last mark may be torn, and read differently at the next boot. */
     if (kb_state_save(&boot->state) != KB_OK) {
-        kb_state_load(&boot->state, &boot->config->layout);
+        kb_state_load(&boot->state, &kb_config_of(boot)->layout);
         return;
     }
     KB_EACH (index, now->changed)
@@ -112,7 +112,7 @@ static kb_status check_parked(struct kb_boot *boot, unsigned index)
 
 static void revert(struct kb_boot *boot, kb_status reason)
 {
-    const struct kb_differences *differences = boot->config->strategy->differences;
+    const struct kb_differences *differences = kb_config_of(boot)->strategy->differences;
 
     if (!kb_trial_can_revert(boot, differences ? differences->check_previous : check_parked,
                              reason))
@@ -139,7 +139,7 @@ void kb_swap_resume(struct kb_boot *boot)
 
 bool kb_swap_change(struct kb_boot *boot)
 {
-    const struct kb_differences *differences = boot->config->strategy->differences;
+    const struct kb_differences *differences = kb_config_of(boot)->strategy->differences;
     struct kb_candidates candidates;
 
     kb_read_requests(boot, &candidates);

@@ -12,7 +12,7 @@ enum { OVERTIME = 2 * UINT8_MAX + 1 };
 
 static enum kb_reading read_field(struct kb_boot *boot, unsigned index, enum kb_field field)
 {
-    return kb_trailer_read(&boot->config->layout, kb_running_slot(boot, index), field);
+    return kb_trailer_read(&kb_config_of(boot)->layout, kb_running_slot(boot, index), field);
 }
 
 bool kb_trial_review(struct kb_boot *boot)
@@ -35,7 +35,7 @@ bool kb_trial_review(struct kb_boot *boot)
             kb_tell(boot, index, KB_INSTALLED, KB_OK);
         return false;
     }
-    if (now->step / 2 + 1 < boot->config->trial_boots) {
+    if (now->step / 2 + 1 < kb_config_of(boot)->trial_boots) {
         now->step++;
         return false;
     }
@@ -71,7 +71,7 @@ void kb_trial_arm(struct kb_boot *boot)
     if (now->phase != KB_TRIAL || now->step & 1 || kb_state_save(&boot->state) != KB_OK)
         return;
     KB_EACH (index, now->changed)
-        if (kb_trailer_reset(&boot->config->layout, kb_running_slot(boot, index),
+        if (kb_trailer_reset(&kb_config_of(boot)->layout, kb_running_slot(boot, index),
                              KB_TRAILER_TRIAL) != KB_OK)
             return;
     kb_state_advance(&boot->state);

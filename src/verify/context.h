@@ -22,18 +22,18 @@ struct kb_boot {
 
 static inline unsigned kb_all_images(const struct kb_boot *boot)
 {
-    return (1U << boot->config->layout.image_count) - 1;
+    return (1U << kb_config_of(boot)->layout.image_count) - 1;
 }
 
 static inline const struct kb_slots *kb_slots_of(const struct kb_boot *boot, unsigned index)
 {
-    return &boot->config->layout.images[index];
+    return &kb_config_of(boot)->layout.images[index];
 }
 
 /* The image that was last verified under this index. */
 static inline struct kb_image *kb_image_of(const struct kb_boot *boot, unsigned index)
 {
-    return &boot->config->images[index];
+    return &kb_config_of(boot)->images[index];
 }
 
 #endif

@@ -16,7 +16,7 @@ static kb_status check_one(const struct kb_boot *boot, const struct kb_image *im
     if (tlv->size != sizeof needs)
         return KB_TLV_SIZE;
     KB_TRY(kb_image_read(image, tlv->offset, &needs, sizeof needs));
-    if (needs.index >= boot->config->layout.image_count ||
+    if (needs.index >= kb_config_of(boot)->layout.image_count ||
         kb_version_rank(&kb_image_of(boot, needs.index)->header.version) <
             kb_version_rank(&needs.oldest))
         return KB_DEPENDENCY;

@@ -12,7 +12,7 @@ static kb_status check_counter(const struct kb_boot *boot, unsigned index, enum 
     kb_status found = kb_image_value(image, KB_TLV_COUNTER, &image->counter, sizeof image->counter);
     if (found != KB_OK && found != KB_TLV_ABSENT)
         return found;
-    KB_TRY(boot->config->counter->read(boot, index, &floor, &has_room));
+    KB_TRY(kb_config_of(boot)->counter->read(boot, index, &floor, &has_room));
 
     /* Once into the verdict and once as a branch, so that a glitch has to beat both. */
     image->verdict += kb_opaque(image->counter) < kb_opaque(floor);
@@ -26,7 +26,7 @@ static kb_status check_counter(const struct kb_boot *boot, unsigned index, enum 
 static kb_status judge(struct kb_boot *boot, unsigned index, const struct kb_area *area,
                        const struct kb_area *home, enum kb_purpose purpose)
 {
-    const struct kb_config *config = boot->config;
+    const struct kb_config *config = kb_config_of(boot);
     struct kb_image *image = kb_image_of(boot, index);
 
     KB_TRY(kb_image_open(image, area));
@@ -47,20 +47,20 @@ kb_status kb_verify(struct kb_boot *boot, unsigned index, const struct kb_area *
     struct kb_image *image = kb_image_of(boot, index);
     struct kb_event event = {.image = image, .index = index, .purpose = purpose};
 
-    if (boot->config->observe)
-        boot->config->observe(boot, &event);
+    if (kb_config_of(boot)->observe)
+        kb_config_of(boot)->observe(boot, &event);
     event.status = judge(boot, index, area, home, purpose);
     if (event.status != KB_OK)
         image->verdict = KB_REFUSE;
     event.done = true;
-    if (boot->config->observe)
-        boot->config->observe(boot, &event);
+    if (kb_config_of(boot)->observe)
+        kb_config_of(boot)->observe(boot, &event);
     return event.status;
 }
 
 void kb_raise_floors(struct kb_boot *boot)
 {
-    const struct kb_counter *counter = boot->config->counter;
+    const struct kb_counter *counter = kb_config_of(boot)->counter;
 
     /* A confirmation is stored first: once a floor has risen, there is no way back. */
     if (kb_state_commit(&boot->state) != KB_OK)

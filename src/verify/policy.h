@@ -16,13 +16,13 @@ static inline KB_MUST_USE kb_status kb_check_payload(const struct kb_payload_che
 {
     if (check)
         return check->run(check, boot, index, purpose);
-    return kb_authenticate(kb_image_of(boot, index), &boot->config->trust);
+    return kb_authenticate(kb_image_of(boot, index), &kb_config_of(boot)->trust);
 }
 
 /* Checks the images that were last verified against each other. */
 static inline kb_status kb_verify_set(struct kb_boot *boot)
 {
-    return boot->config->check_set ? boot->config->check_set(boot) : KB_OK;
+    return kb_config_of(boot)->check_set ? kb_config_of(boot)->check_set(boot) : KB_OK;
 }
 
 /* Lifts the counters and versions to those of the images that were last verified. They must be

@@ -13,7 +13,7 @@ static bool has_uuid(const struct kb_image *image, uint16_t type, const uint8_t 
 
 kb_status kb_rule_product(const struct kb_boot *boot, unsigned index, const struct kb_area *home)
 {
-    const struct kb_product *product = &boot->config->products[index];
+    const struct kb_product *product = &kb_config_of(boot)->products[index];
     (void)home;
 
     if (!has_uuid(kb_image_of(boot, index), KB_TLV_VENDOR_UUID, product->vendor_uuid))
@@ -38,7 +38,7 @@ kb_status kb_rule_vectors(const struct kb_boot *boot, unsigned index, const stru
 {
     const struct kb_image *image = kb_image_of(boot, index);
     const struct kb_header *header = &image->header;
-    bool loaded = boot->config->layout.mode == KB_MODE_RAM_LOAD;
+    bool loaded = kb_config_of(boot)->layout.mode == KB_MODE_RAM_LOAD;
     uint32_t payload = (loaded ? header->load_address : home->address) + header->header_size;
     uint32_t vectors[2]; /* the stack pointer and the reset handler */
 

@@ -248,5 +248,7 @@ const char *generate_bootloader_config(const struct board *board, const struct b
     print_member(&out, "observe", "", board->log ? "kb_board_log" : NULL);
     print_member(&out, "products", "", config->products ? "products" : NULL);
     buffer_printf(&out, "};\n");
+    buffer_printf(&out, "\nconst struct kb_config *kb_config_of(const struct kb_boot *boot)\n"
+                        "{\n    (void)boot;\n    return &kb_board_config;\n}\n");
     return buffer_text(&out);
 }
