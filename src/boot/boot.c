@@ -23,7 +23,7 @@ static kb_status verify_running(struct kb_boot *boot)
     kb_status refusal = KB_OK;
 
     boot->failed = 0;
-    KB_EACH (index, kb_all_images(boot)) {
+    KB_EACH (boot, index, kb_all_images(boot)) {
         kb_status status = verify_in_place(boot, index);
         if (status != KB_OK) {
             boot->failed |= (uint8_t)(1U << index);
@@ -40,7 +40,7 @@ static uint32_t entry_address(const struct kb_boot *boot)
     const struct kb_image *first = kb_image_of(boot, 0);
     uint32_t doubt = kb_opaque(first->verdict) ^ KB_ACCEPT;
 
-    KB_EACH (index, kb_all_images(boot))
+    KB_EACH (boot, index, kb_all_images(boot))
         doubt |= kb_opaque(kb_image_of(boot, index)->verdict) ^ KB_ACCEPT;
     return (first->area.address + first->header.header_size) | -((doubt | -doubt) >> 31);
 }

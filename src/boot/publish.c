@@ -75,9 +75,9 @@ kb_status kb_publish(struct kb_boot *boot)
     put_byte(layout, KB_SHARED_RECOVERY, 0);
     put_byte(layout, KB_SHARED_SLOT, kb_record_of(boot, 0)->slot);
     put(layout, KB_SHARED_VERSION, &version, sizeof version);
-    KB_EACH (index, kb_all_images(boot))
+    KB_EACH (boot, index, kb_all_images(boot))
         put_image(boot, index);
-    KB_EACH (index, kb_all_images(boot))
+    KB_EACH (boot, index, kb_all_images(boot))
         put_measurement(boot, index);
     return KB_OK;
 }

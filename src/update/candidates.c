@@ -39,7 +39,7 @@ void kb_read_requests(struct kb_boot *boot, struct kb_candidates *candidates)
     const struct kb_layout *layout = &kb_config_of(boot)->layout;
 
     *candidates = (struct kb_candidates){0};
-    KB_EACH (index, kb_all_images(boot)) {
+    KB_EACH (boot, index, kb_all_images(boot)) {
         const struct kb_area *slot = kb_idle_slot(boot, index);
         enum kb_reading magic = kb_trailer_read(layout, slot, KB_MAGIC);
 
@@ -93,7 +93,7 @@ bool kb_choose_candidates(struct kb_boot *boot, kb_candidate_check *check,
     unsigned chosen = candidates->chosen = next_set(boot, candidates->requested);
     if (!chosen)
         return false;
-    KB_EACH (index, chosen) {
+    KB_EACH (boot, index, chosen) {
         reasons[index] = check_one(boot, index, check);
         if (reasons[index] != KB_OK)
             of_set = KB_COMPANION;
@@ -104,8 +104,10 @@ bool kb_choose_candidates(struct kb_boot *boot, kb_candidate_check *check,
     if (of_set != KB_OK && boot->running != KB_OK)
         return false;
 
-    KB_EACH (index, chosen) {
-        kb_record_of(boot, index)->report.version = kb_image_of(boot, index)->header.version;
+    KB_EACH (boot, index, chosen) {
+        const struct kb_header *header = &kb_image_of(boot, index)->header;
+        kb_record_of(boot, index)->report.version =
+            reasons[index] == KB_NO_IMAGE ? (struct kb_version){0} : header->version;
         if (of_set != KB_OK)
             kb_tell(boot, index, KB_REFUSED, reasons[index] != KB_OK ? reasons[index] : of_set);
         else if (candidates->requested >> index & 1)
@@ -119,7 +121,7 @@ bool kb_choose_candidates(struct kb_boot *boot, kb_candidate_check *check,
         return true;
     }
     kb_state_commit(&boot->state); /* the reason outlasts the evidence */
-    KB_EACH (index, flash_answers ? chosen : 0)
+    KB_EACH (boot, index, flash_answers ? chosen : 0)
         kb_discard(boot, index, 0, kb_idle_slot(boot, index)->size);
     return false;
 }

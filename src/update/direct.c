@@ -79,7 +79,7 @@ static kb_status check_candidate(struct kb_boot *boot, unsigned index)
 
 static void switch_slots(struct kb_boot *boot, enum kb_phase phase)
 {
-    KB_EACH (index, boot->state.now.changed)
+    KB_EACH (boot, index, boot->state.now.changed)
         kb_record_of(boot, index)->slot ^= 1;
     boot->state.now.phase = (uint8_t)phase;
 }
@@ -92,7 +92,7 @@ static void revert(struct kb_boot *boot, kb_status reason)
 
 void kb_direct_resume(struct kb_boot *boot)
 {
-    KB_EACH (index, kb_all_images(boot))
+    KB_EACH (boot, index, kb_all_images(boot))
         if (!kb_record_of(boot, index)->slot_known)
             recall(boot, index);
     if (kb_trial_review(boot))
@@ -115,7 +115,7 @@ static void abandon(struct kb_boot *boot, unsigned index, const struct kb_versio
 
 static void survey_idle_slots(struct kb_boot *boot, struct kb_candidates *candidates)
 {
-    KB_EACH (index, kb_all_images(boot)) {
+    KB_EACH (boot, index, kb_all_images(boot)) {
         struct kb_version version;
         enum standing standing = standing_of(boot, kb_idle_slot(boot, index), &version);
         uint32_t running = kb_version_rank(&kb_image_of(boot, index)->header.version);

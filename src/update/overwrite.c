@@ -23,10 +23,10 @@ static void retire_candidates(struct kb_boot *boot)
 {
     bool withdrawn = true;
 
-    KB_EACH (index, boot->copied)
+    KB_EACH (boot, index, boot->copied)
         withdrawn &= kb_trailer_reset(&kb_config_of(boot)->layout, kb_idle_slot(boot, index),
                                       KB_TRAILER_ERASED) == KB_OK;
-    KB_EACH (index, withdrawn ? boot->copied : 0U) {
+    KB_EACH (boot, index, withdrawn ? boot->copied : 0U) {
         uint32_t header = kb_slots_of(boot, index)->places[kb_record_of(boot, index)->place];
         kb_area_erase(kb_idle_slot(boot, index), header, header + 1);
     }
@@ -47,9 +47,10 @@ static bool change(struct kb_boot *boot)
         return kb_must_look_again(boot, &candidates);
 
     /* A stand-in gets a request too: a torn copy can verify once, and must still be made again. */
-    KB_EACH (index, candidates.chosen & ~candidates.requested)
-        kb_trailer_reset(&kb_config_of(boot)->layout, kb_idle_slot(boot, index), KB_TRAILER_REQUEST);
-    KB_EACH (index, candidates.chosen)
+    KB_EACH (boot, index, candidates.chosen & ~candidates.requested)
+        kb_trailer_reset(&kb_config_of(boot)->layout, kb_idle_slot(boot, index),
+                         KB_TRAILER_REQUEST);
+    KB_EACH (boot, index, candidates.chosen)
         copy(boot, index);
     boot->copied = (uint8_t)candidates.chosen;
     return true;

@@ -24,7 +24,7 @@ struct kb_strategy {
 
 static inline struct kb_record *kb_record_of(struct kb_boot *boot, unsigned index)
 {
-    return &boot->state.now.records[index];
+    return &boot->state.now.records[kb_index(boot, index)];
 }
 
 static inline const struct kb_area *kb_running_slot(struct kb_boot *boot, unsigned index)

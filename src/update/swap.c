@@ -92,10 +92,10 @@ static void run(struct kb_boot *boot)
         kb_state_load(&boot->state, &kb_config_of(boot)->layout);
         return;
     }
-    KB_EACH (index, now->changed)
+    KB_EACH (boot, index, now->changed)
         if (exchange(boot, index, &passed) != KB_OK)
             return;
-    KB_EACH (index, now->changed)
+    KB_EACH (boot, index, now->changed)
         if (tidy(boot, index) == KB_FLASH_DEAD)
             return;
     now->phase = now->phase == KB_SWAP_FOR_TRIAL ? KB_TRIAL : KB_IDLE;
@@ -117,7 +117,7 @@ static void revert(struct kb_boot *boot, kb_status reason)
     if (!kb_trial_can_revert(boot, differences ? differences->check_previous : check_parked,
                              reason))
         return;
-    KB_EACH (index, boot->state.now.changed) {
+    KB_EACH (boot, index, boot->state.now.changed) {
         struct kb_record *record = kb_record_of(boot, index);
         uint32_t abandoned = record->incoming_size;
         record->incoming_size = record->outgoing_size;
@@ -152,7 +152,7 @@ bool kb_swap_change(struct kb_boot *boot)
     if (!kb_choose_candidates(boot, kb_check_secondary, &candidates))
         return kb_must_look_again(boot, &candidates);
 
-    KB_EACH (index, differences ? candidates.chosen : 0)
+    KB_EACH (boot, index, differences ? candidates.chosen : 0)
         differences->compare(boot, index);
     boot->state.now.phase = kb_needs_trial(&candidates) ? KB_SWAP_FOR_TRIAL : KB_SWAP_FOR_GOOD;
     run(boot);

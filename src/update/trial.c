@@ -23,7 +23,7 @@ bool kb_trial_review(struct kb_boot *boot)
 
     if (now->phase != KB_TRIAL || !(now->step & 1))
         return false;
-    KB_EACH (index, now->changed) {
+    KB_EACH (boot, index, now->changed) {
         enum kb_reading image_ok = read_field(boot, index, KB_IMAGE_OK);
         /* As in MCUboot, a slot that was programmed with no trailer counts as confirmed. */
         confirmed &= image_ok == KB_SET || read_field(boot, index, KB_MAGIC) == KB_BLANK;
@@ -31,7 +31,7 @@ bool kb_trial_review(struct kb_boot *boot)
     }
     if (confirmed) {
         now->phase = KB_IDLE;
-        KB_EACH (index, now->changed)
+        KB_EACH (boot, index, now->changed)
             kb_tell(boot, index, KB_INSTALLED, KB_OK);
         return false;
     }
@@ -49,13 +49,13 @@ bool kb_trial_can_revert(struct kb_boot *boot, kb_previous_check *check, kb_stat
     bool found = true;
 
     boot->revert_tried = true;
-    KB_EACH (index, changed) {
+    KB_EACH (boot, index, changed) {
         const struct kb_record *record = kb_record_of(boot, index);
         found = found && record->outgoing_size && check(boot, index) == KB_OK &&
                 kb_same(kb_image_of(boot, index)->digest, record->previous, KB_IDENTITY_SIZE) ==
                     KB_ACCEPT;
     }
-    KB_EACH (index, changed) {
+    KB_EACH (boot, index, changed) {
         if (found)
             kb_tell(boot, index, KB_REVERTED, reason);
         else if (kb_record_of(boot, index)->report.outcome == KB_ON_TRIAL)
@@ -70,7 +70,7 @@ void kb_trial_arm(struct kb_boot *boot)
 
     if (now->phase != KB_TRIAL || now->step & 1 || kb_state_save(&boot->state) != KB_OK)
         return;
-    KB_EACH (index, now->changed)
+    KB_EACH (boot, index, now->changed)
         if (kb_trailer_reset(&kb_config_of(boot)->layout, kb_running_slot(boot, index),
                              KB_TRAILER_TRIAL) != KB_OK)
             return;

@@ -16,9 +16,16 @@ struct kb_boot {
 };
 
 /* Runs the next statement for each image whose bit is in `set`. */
-#define KB_EACH(index, set)                                                                        \
-    for (unsigned index = 0; (set) >> (index); (index)++)                                          \
+#define KB_EACH(boot, index, set)                                                                  \
+    for (unsigned index = 0; (index) < kb_config_of(boot)->layout.image_count; (index)++)          \
         if ((set) >> (index)&1)
+
+/* The index itself. Where there is one image, this tells the compiler that it is 0. */
+static inline __attribute__((always_inline)) unsigned kb_index(const struct kb_boot *boot,
+                                                               unsigned index)
+{
+    return kb_config_of(boot)->layout.image_count > 1 ? index : 0;
+}
 
 static inline unsigned kb_all_images(const struct kb_boot *boot)
 {
@@ -27,13 +34,13 @@ static inline unsigned kb_all_images(const struct kb_boot *boot)
 
 static inline const struct kb_slots *kb_slots_of(const struct kb_boot *boot, unsigned index)
 {
-    return &kb_config_of(boot)->layout.images[index];
+    return &kb_config_of(boot)->layout.images[kb_index(boot, index)];
 }
 
 /* The image that was last verified under this index. */
 static inline struct kb_image *kb_image_of(const struct kb_boot *boot, unsigned index)
 {
-    return &kb_config_of(boot)->images[index];
+    return &kb_config_of(boot)->images[kb_index(boot, index)];
 }
 
 #endif

@@ -25,7 +25,7 @@ static kb_status check_one(const struct kb_boot *boot, const struct kb_image *im
 
 kb_status kb_check_dependencies(struct kb_boot *boot)
 {
-    KB_EACH (index, kb_all_images(boot)) {
+    KB_EACH (boot, index, kb_all_images(boot)) {
         const struct kb_image *image = kb_image_of(boot, index);
         struct kb_tlv tlv = {0};
         kb_status status;

@@ -65,7 +65,7 @@ void kb_raise_floors(struct kb_boot *boot)
     /* A confirmation is stored first: once a floor has risen, there is no way back. */
     if (kb_state_commit(&boot->state) != KB_OK)
         return;
-    KB_EACH (index, kb_all_images(boot)) {
+    KB_EACH (boot, index, kb_all_images(boot)) {
         const struct kb_image *image = kb_image_of(boot, index);
         struct kb_record *record = &boot->state.now.records[index];
         uint32_t floor;
