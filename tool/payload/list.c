@@ -73,7 +73,7 @@ static void append_cell(struct buffer *message, struct bytes content, size_t at,
 /* By OpenSSL and with a walk of its own, so that the device's code is an independent check. */
 void list_fill(struct buffer *image)
 {
-    static const struct image_hash blake2s = {.name = "blake2s256"};
+    static const struct image_hash blake2s = {.name = "blake2s256", .device = &kb_blake2s_fast};
     struct kb_header header;
     struct kb_parts_shape shape;
     struct buffer message = {0};
