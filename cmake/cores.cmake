@@ -11,8 +11,15 @@ set(core_kernels_m4 armv7em armv7m)
 set(core_flags_m7 -mthumb -mcpu=cortex-m7 -mfloat-abi=soft)
 set(core_kernels_m7 armv7em armv7m)
 
+# The DSP extension is optional on the M33, and the AN521's first core lacks it.
+set(core_flags_m33 -mthumb -mcpu=cortex-m33+nodsp -mfloat-abi=soft)
+set(core_kernels_m33 armv7m)
+
 set(core_flags_rv32 -march=rv32imac -mabi=ilp32 -mstrict-align)
 set(core_kernels_rv32 rv32)
+
+set(core_flags_rv64 -march=rv64imac -mabi=lp64 -mcmodel=medany -mstrict-align)
+set(core_kernels_rv64)
 
 if(NOT DEFINED core_flags_${KEELBOOT_CORE})
   message(FATAL_ERROR "KEELBOOT_CORE is \"${KEELBOOT_CORE}\"; cmake/cores.cmake lists the cores")

@@ -48,6 +48,11 @@ struct kb_bootloader {
     bool log;
 };
 
+/* From the architecture's folder. Only a reset ends a halt. */
+void kb_core_prepare(void); /* for verifying: turns caches on */
+_Noreturn void kb_core_halt(void);
+_Noreturn void kb_core_reset(void);
+
 /* In every program. */
 extern const struct kb_devices kb_board_devices;
 void kb_board_keep_alive(void);

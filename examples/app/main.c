@@ -5,7 +5,6 @@
  *     reset
  *
  * A sender on a line without flow control waits for a "." after every 256 bytes. */
-#include "arch/cortex-m/cortex_m.h"
 #include "common/console.h"
 #include "keelboot/app.h"
 
@@ -105,7 +104,7 @@ static void obey(const char *line)
     else if (after(line, "confirm"))
         print_result("confirmed", kb_confirm(layout));
     else if (after(line, "reset"))
-        kb_cortex_m_reset();
+        kb_core_reset();
     else
         kb_print("app: the commands are update SIZE, confirm and reset\n");
 }

@@ -1,5 +1,4 @@
 /* What happens on a board before and after kb_boot(). */
-#include "arch/cortex-m/cortex_m.h"
 #include "base/bytes.h"
 #include "common/console.h"
 #include "keelboot/boot.h"
@@ -14,12 +13,12 @@ static _Noreturn void halt(const char *reason)
         kb_print(reason);
         kb_print("\n");
     }
-    kb_cortex_m_halt();
+    kb_core_halt();
 }
 
 void kb_board_boot(void)
 {
-    kb_cortex_m_caches_on();
+    kb_core_prepare();
     if (bootloader->watchdog_ms)
         devices->watchdog->start(bootloader->watchdog_ms);
     if (bootloader->log)
@@ -39,5 +38,5 @@ void kb_board_jump(uint32_t entry)
         devices->console->stop();
     kb_board_keep_alive();
     bootloader->jump(entry);
-    kb_cortex_m_halt();
+    kb_core_halt();
 }

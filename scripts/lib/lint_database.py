@@ -16,6 +16,8 @@ def for_clang(command: str) -> list[str]:
     kept = [option for option in options
             if option == "-ffreestanding" or not option.startswith(("-f", "-mstrict-align"))]
     target = TARGETS.get(Path(compiler).name)
+    if "-mabi=lp64" in options:
+        target = "riscv64-unknown-elf"
     return ["clang", *([f"--target={target}"] if target else []), *kept]
 
 

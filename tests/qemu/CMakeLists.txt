@@ -48,7 +48,7 @@ endfunction()
 set(example SOURCES ${PROJECT_SOURCE_DIR}/examples/app/main.c)
 set(probe SOURCES probe.c probe_entry.S)
 
-foreach(name microbit mps2-an385 mps2-an386 mps2-an500)
+foreach(name microbit mps2-an385 mps2-an386 mps2-an500 mps2-an521)
   test_board(untidy-${name} ${name} SOURCES untidy_main.c EDIT "log = yes" "log = no")
   test_application(probe ${probe})
 endforeach()

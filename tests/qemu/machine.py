@@ -17,6 +17,8 @@ PACKET_SIZE = 1024
 CONSOLE = ["-chardev", "stdio,id=console,signal=off,mux=on", "-echr", "256",
            "-serial", "chardev:console"]
 BOARDS = sorted(path.parent.name for path in ROOT.glob("ports/boards/*/board.ini"))
+CORTEX_M_BOARDS = [name for name in BOARDS if not name.startswith("virt")]
+VIRT_BANK_SIZE = 32 << 20
 
 
 class Board:
@@ -57,31 +59,45 @@ class Board:
 
 
 class Machine:
-    """Starts halted. MPS2 flash is the file itself; the micro:bit's is loaded from it."""
+    """Starts halted. The flash is the file itself, but the micro:bit's is loaded from it."""
 
     def __init__(self, board, flash_file, bootloader=None, options=()):
         self.board, self.flash_file, self.unread = board, flash_file, b""
         self.running = False
-        self.file_backed = board.machine.startswith("mps2")
+        self.file_backed = board.machine.startswith(("mps2", "virt"))
         self.debugger, theirs = socket.socketpair()
         self.debugger.settimeout(TIMEOUT)
 
-        machine = ["-M", board.machine]
-        if self.file_backed:
-            os.truncate(flash_file, FILE_BACKED_SIZE)
-            machine = ["-M", f"{board.machine},memory-backend=flash", "-object",
-                       f"memory-backend-file,id=flash,size=16M,share=on,mem-path={flash_file}"]
+        bootloader = bootloader or board.folder / "bootloader.elf"
+        machine = (self._virt if board.machine.startswith("virt") else self._cortex_m)(bootloader)
         with theirs, open(flash_file.with_suffix(".log"), "w") as log:
             self.process = subprocess.Popen(
-                ["timeout", str(3 * TIMEOUT), "qemu-system-arm", *machine, *options, "-S",
+                ["timeout", str(3 * TIMEOUT), *machine, *options, "-S",
                  "-nic", "none", "-display", "none", "-monitor", "none",
                  *CONSOLE,
-                 "-chardev", f"socket,id=debugger,fd={theirs.fileno()}", "-gdb", "chardev:debugger",
-                 "-kernel", bootloader or board.folder / "bootloader.elf"],
+                 "-chardev", f"socket,id=debugger,fd={theirs.fileno()}",
+                 "-gdb", "chardev:debugger"],
                 stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log,
                 pass_fds=[theirs.fileno()], start_new_session=True)
         if not self.file_backed:
             self.write_memory(board.code.stop, flash_file.read_bytes()[board.code.stop:])
+
+    def _cortex_m(self, bootloader):
+        command = ["qemu-system-arm", "-kernel", bootloader]
+        if not self.file_backed:
+            return [*command, "-M", self.board.machine]
+        os.truncate(self.flash_file, FILE_BACKED_SIZE)
+        return [*command, "-M", f"{self.board.machine},memory-backend=flash", "-object",
+                f"memory-backend-file,id=flash,size=16M,share=on,mem-path={self.flash_file}"]
+
+    def _virt(self, bootloader):
+        first_bank = self.flash_file.with_name("first-bank.bin")
+        first_bank.write_bytes(bootloader.with_suffix(".bin").read_bytes())
+        command = [f"qemu-system-riscv{self.board.machine[-2:]}", "-M", "virt", "-bios", "none"]
+        for unit, file in enumerate((first_bank, self.flash_file)):
+            os.truncate(file, VIRT_BANK_SIZE)
+            command += ["-drive", f"if=pflash,unit={unit},format=raw,cache=unsafe,file={file}"]
+        return command
 
     def kill(self):
         """As a power cut: QEMU gets no chance to finish anything."""

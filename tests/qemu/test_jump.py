@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from machine import BOARDS, Board
+from machine import CORTEX_M_BOARDS as BOARDS, Board
 
 MPS2 = [name for name in BOARDS if name.startswith("mps2")]
 HEADER_SIZE = 0x200

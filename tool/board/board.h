@@ -9,7 +9,7 @@
 
 enum { BOARD_FORMAT = 1, BOARD_FLASHES_MAX = 8, BOARD_KEYS_MAX = 32 };
 
-enum board_core { CORE_M0PLUS, CORE_M3, CORE_M4, CORE_M7 };
+enum board_core { CORE_M0PLUS, CORE_M3, CORE_M4, CORE_M7, CORE_M33, CORE_RV32, CORE_RV64 };
 enum board_strategy {
     STRATEGY_SWAP,
     STRATEGY_OVERWRITE,
@@ -83,7 +83,7 @@ struct board {
 
     /* [board]. Drivers are C names, or NULL. Sets have a bit for each enum board_protection. */
     uint32_t format, core, protects, waives;
-    bool vtor;
+    bool vtor, pmp;
     struct board_range ram, shared;
     const char *console, *clock, *watchdog, *lock, *show_bank;
 
@@ -93,7 +93,7 @@ struct board {
     /* [bootloader] */
     struct board_range code, boot_ram, tcm;
     uint32_t watchdog_ms;
-    bool log;
+    bool log, start_all_harts;
 
     /* [update]. `staging` is an enum staging, and `rules` has a bit for each enum board_rule. */
     uint32_t strategy, staging, counter, rules, trial_boots;

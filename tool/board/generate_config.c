@@ -1,6 +1,7 @@
 #include "board/generate.h"
 #include "board/parts.h"
 #include "board/payload.h"
+#include "board/riscv.h"
 #include "images/text.h"
 
 enum { BYTES_PER_LINE = 16 };
@@ -201,9 +202,16 @@ static void print_policy(struct buffer *out, const struct board *board)
     }
 }
 
+static const char *jump_symbol(const struct board *board)
+{
+    if (board_is_riscv(board))
+        return board->start_all_harts ? "kb_riscv_jump_all" : "kb_riscv_jump";
+    return board->vtor ? "kb_cortex_m_jump" : "kb_cortex_m_jump_forwarding";
+}
+
 static void print_hand_over(struct buffer *out, const struct board *board)
 {
-    const char *jump = board->vtor ? "kb_cortex_m_jump" : "kb_cortex_m_jump_forwarding";
+    const char *jump = jump_symbol(board);
     bool state_mapped = board->state.size && board_flash_of(&board->config.layout.state)->mapped;
 
     buffer_printf(out, "\n");

@@ -2,6 +2,7 @@
 
 #include "board/generate.h"
 #include "board/memory_map.h"
+#include "board/riscv.h"
 
 enum { BOOTLOADER_STACK = 4 << 10, MLDSA_STACK = 13 << 10, APPLICATION_STACK = 512 };
 
@@ -46,6 +47,7 @@ const char *generate_bootloader_script(const struct board *board, const struct b
                  board->vtor ? "kb_plain_vectors" : "kb_forwarding_vectors");
     if (!board->vtor)
         buffer_printf(&out, "kb_forward_to = 0x%08x;\n", board->ram.address);
+    buffer_printf(&out, "%s%s", riscv_symbols(board), riscv_pmp_symbols(board));
     print_stack_check(&out, stack_needed(trust));
     return buffer_text(&out);
 }
@@ -60,6 +62,7 @@ const char *generate_application_script(const struct board *board, unsigned inde
     print_script(&out, code, memory_map_application_ram(board), (struct board_range){0},
                  "kb_application_vectors");
     buffer_printf(&out, "kb_own_header = 0x%08x;\n", board_home(board, index, slot));
+    buffer_printf(&out, "%s", riscv_symbols(board));
     print_stack_check(&out, APPLICATION_STACK);
     return buffer_text(&out);
 }

@@ -1,6 +1,7 @@
 #include "board/hardware.h"
 
 #include "base/bytes.h"
+#include "board/riscv.h"
 #include "board/settings.h"
 
 enum { VTOR_ALIGNMENT = 256 }; /* for a table of up to 64 exceptions */
@@ -37,7 +38,7 @@ static void check_protections(const struct board *board)
 
 static void check_vector_tables(const struct board *board)
 {
-    uint32_t unit = board->vtor ? VTOR_ALIGNMENT : 4;
+    uint32_t unit = board->vtor && !board_is_riscv(board) ? VTOR_ALIGNMENT : 4;
     const struct board_image *image = &board->images[0];
 
     for (unsigned slot = KB_PRIMARY; slot <= KB_SECONDARY; slot++) {
@@ -78,6 +79,7 @@ static void check_needed(const struct board *board)
 void hardware_check(const struct board *board)
 {
     check_needed(board);
+    riscv_check(board);
     check_vector_tables(board);
     check_protections(board);
 }

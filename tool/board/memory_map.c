@@ -2,6 +2,7 @@
 
 #include <strings.h>
 
+#include "board/riscv.h"
 #include "board/settings.h"
 
 enum {
@@ -38,11 +39,12 @@ static void check_aligned(const struct board_range *range, uint32_t unit)
                  range->entry->key, unit);
 }
 
-/* Without VTOR, the first word of RAM tells the bootloader's vectors where to forward to. */
+/* Without VTOR, the first word of RAM tells the bootloader's vectors where to forward to. On
+ * RISC-V, its first bytes tell sleeping harts where to go. */
 static struct board_range forwarding_word(const struct board *board)
 {
-    return (struct board_range){board->ram.address, board->vtor || !board->ram.size ? 0 : 4, NULL,
-                                NULL};
+    uint32_t size = board_is_riscv(board) ? RISCV_MAILBOX_SIZE : board->vtor ? 0 : 4;
+    return (struct board_range){board->ram.address, board->ram.size ? size : 0, NULL, NULL};
 }
 
 static struct board_range extent_of(const struct board_flash *device)
@@ -89,9 +91,11 @@ static void check_ram(const struct board *board)
         }
         if (overlap(claims[i], &word))
             ini_fail(claims[i]->entry->section, claims[i]->entry->key,
-                     "%s: with `vtor = no`, the first word of RAM is for forwarding interrupts; "
-                     "start this at 0x%08x or later",
-                     claims[i]->entry->key, word.address + RAM_UNIT);
+                     "%s: %s; start this at 0x%08x or later", claims[i]->entry->key,
+                     board_is_riscv(board)
+                         ? "the first bytes of `ram` are for waking harts"
+                         : "with `vtor = no`, the first word of RAM is for forwarding interrupts",
+                     word.address + (word.size + RAM_UNIT - 1) / RAM_UNIT * RAM_UNIT);
     }
     keep_apart(&board->ram, &board->code);
     check_aligned(&board->ram, 4);

@@ -8,7 +8,7 @@
 
 enum { DEFAULT_HEADER_SIZE = 0x200 };
 
-const char *const core_names[] = {"m0plus", "m3", "m4", "m7", NULL};
+const char *const core_names[] = {"m0plus", "m3", "m4", "m7", "m33", "rv32", "rv64", NULL};
 const char *const strategy_names[] = {"swap", "overwrite", "direct", "dual-bank", "ram-load", NULL};
 const char *const protection_names[] = {"bootloader-lock", "state-lock", "slot-lock", NULL};
 const char *const variant_names[] = {"fast", "small", "prepared", NULL};
@@ -37,6 +37,7 @@ static const struct setting board_settings[] = {
     {"format", read_format, BOARD(format)},
     {"core", read_choice, BOARD(core), "m4", core_names},
     {"vtor", read_yes_or_no, BOARD(vtor)},
+    {"pmp", read_yes_or_no, BOARD(pmp)},
     {"ram", read_memory, BOARD(ram), "64K at 0x20000000"},
     {"shared", read_memory, BOARD(shared), "256 at 0x2000ff00"},
     {"console", read_c_name, BOARD(console), "kb_mps2_uart"},
@@ -54,6 +55,7 @@ static const struct setting bootloader_settings[] = {
     {"ram", read_memory, BOARD(boot_ram), "8K at 0x20000000"},
     {"tcm", read_memory, BOARD(tcm), "16K at 0x00000000"},
     {"log", read_yes_or_no, BOARD(log)},
+    {"start-all-harts", read_yes_or_no, BOARD(start_all_harts)},
     {"watchdog-ms", read_number, BOARD(watchdog_ms), .most = 100000},
     {0},
 };

@@ -18,7 +18,7 @@ _Noreturn void kb_cortex_m_reset(void);
 
 /* Makes a range read-only through the MPU; false if the regions left cannot cover it exactly.
  * This stops stray writes and unprivileged code. Privileged code can turn the MPU off. */
-kb_lock kb_cortex_m_write_protect;
+kb_lock kb_cortex_m_write_protect, kb_armv8m_write_protect;
 
 /* These do nothing on a core without caches. A flash driver calls the last after each change. */
 void kb_cortex_m_caches_on(void);

@@ -1,22 +1,17 @@
-/* Timer 1 of the MPS2 boards: a CMSDK APB timer, which counts down. */
+/* Timer 1 of the AN385, AN386 and AN500. */
+#include "chips/mps2/cmsdk.h"
 #include "chips/mps2/mps2.h"
 
-#define TIMER_CTRL   KB_REGISTER(0x40001000)
-#define TIMER_VALUE  KB_REGISTER(0x40001004)
-#define TIMER_RELOAD KB_REGISTER(0x40001008)
+#define TIMER ((volatile struct cmsdk_timer *)0x40001000)
 
 static void start(void)
 {
-    TIMER_RELOAD = UINT32_MAX;
-    TIMER_CTRL = 1;
+    cmsdk_timer_start(TIMER);
 }
 
 static uint32_t stop(void)
 {
-    uint32_t ticks = UINT32_MAX - TIMER_VALUE;
-    TIMER_CTRL = 0;
-    TIMER_RELOAD = 0;
-    return ticks;
+    return cmsdk_timer_stop(TIMER);
 }
 
 const struct kb_clock kb_mps2_clock = {start, stop};

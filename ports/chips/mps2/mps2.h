@@ -1,13 +1,13 @@
-/* Drivers for Arm's MPS2 boards with the AN385, AN386 or AN500 image. */
+/* Drivers for Arm's MPS2 boards with the AN385, AN386, AN500 or AN521 image. */
 #ifndef KB_CHIPS_MPS2_H
 #define KB_CHIPS_MPS2_H
 
 #include "arch/cortex-m/cortex_m.h"
 
-enum { MPS2_HERTZ = 25000000 };
+enum { MPS2_HERTZ = 25000000, AN521_HERTZ = 20000000 };
 
-extern const struct kb_uart kb_mps2_uart;
-extern const struct kb_clock kb_mps2_clock;
+extern const struct kb_uart kb_mps2_uart, kb_an521_uart;
+extern const struct kb_clock kb_mps2_clock, kb_an521_clock;
 extern const struct kb_watchdog kb_mps2_watchdog;
 extern const struct kb_flash_driver kb_mps2_flash;
 

@@ -1,0 +1,16 @@
+#include "arch/cortex-m/cortex_m.h"
+
+void kb_core_prepare(void)
+{
+    kb_cortex_m_caches_on();
+}
+
+void kb_core_halt(void)
+{
+    kb_cortex_m_halt();
+}
+
+void kb_core_reset(void)
+{
+    kb_cortex_m_reset();
+}

@@ -1,0 +1,52 @@
+/* void kb_riscv_lock_pmp(void)
+ *
+ * Until the next reset, and in machine mode too, this hart cannot read or write the device secret,
+ * nor write the bootloader or the state area. Halts if the PMP does not take the entries, and does
+ * nothing on a board without `pmp = yes`. Uses t0 and t1, and no stack.
+ *
+ * The lowest entry that matches decides, so these are entries 0 to 5, two for each range. The one
+ * that only holds a range's start is locked as well, or it could be made to open a later range. */
+#include "arch/riscv/riscv.inc"
+
+#define LOCKED       0x80
+#define TOP_OF_RANGE 0x08
+#define READ         0x01
+#define EXECUTE      0x04
+#define PAIR(access) (LOCKED | (LOCKED | TOP_OF_RANGE | (access)) << 8)
+
+.macro put register
+    csrw    \register, t0
+    csrr    t1, \register
+    bne     t0, t1, 2f
+.endm
+
+.macro bound number, symbol
+    lui     t0, %hi(\symbol)
+    addi    t0, t0, %lo(\symbol)
+    put     pmpaddr\number
+.endm
+
+function kb_riscv_lock_pmp
+    lui     t0, %hi(kb_pmp_code_end)
+    addi    t0, t0, %lo(kb_pmp_code_end)
+    beqz    t0, 1f
+
+    /* The linker script gives these as addresses divided by 4. */
+    bound   0, kb_pmp_secret_start
+    bound   1, kb_pmp_secret_end
+    bound   2, kb_pmp_code_start
+    bound   3, kb_pmp_code_end
+    bound   4, kb_pmp_state_start
+    bound   5, kb_pmp_state_end
+#if __riscv_xlen == 64
+    li      t0, PAIR(0) | PAIR(READ | EXECUTE) << 16 | PAIR(READ) << 32
+    put     pmpcfg0
+#else
+    li      t0, PAIR(0) | PAIR(READ | EXECUTE) << 16
+    put     pmpcfg0
+    li      t0, PAIR(READ)
+    put     pmpcfg1
+#endif
+1:  ret
+2:  tail    kb_core_halt
+end_function kb_riscv_lock_pmp

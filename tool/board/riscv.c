@@ -1,0 +1,50 @@
+#include "board/riscv.h"
+
+#include "board/settings.h"
+
+static void refuse_key(const struct board *board, const char *kind, const char *key)
+{
+    if (settings_given(board, kind, key))
+        fail("%s: %s: an %s core has no use for this; remove the line",
+             settings_place(board, kind, key), key, core_names[board->core]);
+}
+
+void riscv_check(const struct board *board)
+{
+    if (!board_is_riscv(board)) {
+        refuse_key(board, "board", "pmp");
+        refuse_key(board, "bootloader", "start-all-harts");
+        return;
+    }
+    refuse_key(board, "board", "vtor");
+    refuse_key(board, "bootloader", "tcm");
+    if (board_has(board->rules, RULE_VECTORS))
+        fail("%s: rules: `vectors` checks a Cortex-M vector table; remove it from the list",
+             settings_place(board, "update", "rules"));
+}
+
+const char *riscv_symbols(const struct board *board)
+{
+    return board_is_riscv(board) ? text_of("kb_riscv_mailbox = 0x%08x;\n", board->ram.address) : "";
+}
+
+/* A range that the board lacks is made empty, and without `pmp` all are zero. */
+static const char *pmp_range(const struct board *board, const char *name, struct board_range range)
+{
+    uint32_t start = (range.size ? range.address : board->code.address + board->code.size) / 4;
+    uint32_t end = start + (range.size + 3) / 4;
+    return text_of("kb_pmp_%s_start = 0x%08x;\nkb_pmp_%s_end = 0x%08x;\n", name,
+                   board->pmp ? start : 0, name, board->pmp ? end : 0);
+}
+
+const char *riscv_pmp_symbols(const struct board *board)
+{
+    struct board_range state = board->state;
+
+    if (!board_is_riscv(board))
+        return "";
+    if (state.size && !board_flash_of(&board->config.layout.state)->mapped)
+        state.size = 0;
+    return text_of("%s%s%s", pmp_range(board, "secret", (struct board_range){0}),
+                   pmp_range(board, "code", board->code), pmp_range(board, "state", state));
+}
