@@ -49,7 +49,7 @@ struct kb_bootloader {
 };
 
 /* From the architecture's folder. Only a reset ends a halt. */
-void kb_core_prepare(void); /* for verifying: turns caches on */
+const char *kb_core_prepare(void); /* turns caches on; NULL, or why this core cannot boot */
 _Noreturn void kb_core_halt(void);
 _Noreturn void kb_core_reset(void);
 

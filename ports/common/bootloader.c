@@ -18,11 +18,13 @@ static _Noreturn void halt(const char *reason)
 
 void kb_board_boot(void)
 {
-    kb_core_prepare();
+    const char *obstacle = kb_core_prepare();
     if (bootloader->watchdog_ms)
         devices->watchdog->start(bootloader->watchdog_ms);
     if (bootloader->log)
         devices->console->start();
+    if (obstacle)
+        halt(obstacle);
 
     kb_status status = kb_boot(&kb_board_config);
     halt(bootloader->log ? kb_status_text(status) : NULL);

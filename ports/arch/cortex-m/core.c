@@ -1,8 +1,9 @@
 #include "arch/cortex-m/cortex_m.h"
 
-void kb_core_prepare(void)
+const char *kb_core_prepare(void)
 {
     kb_cortex_m_caches_on();
+    return NULL;
 }
 
 void kb_core_halt(void)

@@ -20,15 +20,18 @@
     bne     t0, t1, 2f
 .endm
 
+.macro load register, symbol
+    lui     \register, %hi(\symbol)
+    addi    \register, \register, %lo(\symbol)
+.endm
+
 .macro bound number, symbol
-    lui     t0, %hi(\symbol)
-    addi    t0, t0, %lo(\symbol)
+    load    t0, \symbol
     put     pmpaddr\number
 .endm
 
 function kb_riscv_lock_pmp
-    lui     t0, %hi(kb_pmp_code_end)
-    addi    t0, t0, %lo(kb_pmp_code_end)
+    load    t0, kb_pmp_code_end
     beqz    t0, 1f
 
     /* The linker script gives these as addresses divided by 4. */
@@ -50,3 +53,13 @@ function kb_riscv_lock_pmp
 1:  ret
 2:  tail    kb_core_halt
 end_function kb_riscv_lock_pmp
+
+/* bool kb_riscv_pmp_is_locked(void) */
+function kb_riscv_pmp_is_locked
+    load    a0, kb_pmp_code_end
+    beqz    a0, 1f
+    csrr    a0, pmpcfg0
+    andi    a0, a0, LOCKED
+    snez    a0, a0
+1:  ret
+end_function kb_riscv_pmp_is_locked

@@ -40,6 +40,7 @@ void kb_riscv_work(unsigned hart);
 uint32_t kb_riscv_wait(void);
 
 uint32_t kb_riscv_seed(void);
+bool kb_riscv_pmp_is_locked(void);
 
 /* Orders all accesses to memory and devices. */
 static inline __attribute__((always_inline)) void kb_barrier(void)

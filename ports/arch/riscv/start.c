@@ -20,6 +20,8 @@ void kb_riscv_start(void)
     kb_core_halt();
 }
 
-void kb_core_prepare(void)
+const char *kb_core_prepare(void)
 {
+    return kb_riscv_pmp_is_locked() ? "the reset has left the PMP locked; turn the power off"
+                                    : NULL;
 }
