@@ -87,6 +87,10 @@ TEST(a_point_with_a_zero_coordinate_is_no_key_and_no_peer)
             continue;
         const uint8_t *point = vectors_bytes(&row, "public_key").bytes;
         uint8_t shared[KB_QDSA_DH_SIZE];
+        struct kb_kummer_point room[2];
+        struct kb_kummer_wrapped wrapped;
+        assert_true(kb_kummer_decode(room, point));
+        assert_false(kb_kummer_decode_wrapped(&wrapped, point, room));
         assert_false(kb_qdsa_key_is_valid(point));
         assert_false(kb_qdsa_dh_shared(shared, point, point));
         seen++;
