@@ -10,16 +10,20 @@ target_include_directories(bench_port PUBLIC .. ${PROJECT_SOURCE_DIR}/ports)
 target_compile_options(bench_port PRIVATE -fno-lto)
 target_link_libraries(bench_port PUBLIC keelboot_device)
 
+function(bench_bootloader name)
+  set(config ${KEELBOOT_OUTPUT}/bench/boots/${name}/config.c)
+  set_source_files_properties(${config} PROPERTIES GENERATED TRUE)
+  add_executable(${name} EXCLUDE_FROM_ALL ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/entry.c ${config})
+  target_link_libraries(${name} PRIVATE bench_port)
+  target_link_options(${name} PRIVATE -Wl,-e,bench_boot)
+  set_target_properties(${name} PROPERTIES SUFFIX .elf
+                        RUNTIME_OUTPUT_DIRECTORY ${KEELBOOT_OUTPUT}/bench/${KEELBOOT_CORE})
+endfunction()
+
 # bench/CORE/NAME.elf for each line of boots.tsv. scripts/bench makes its config.c.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS boots.tsv)
 file(STRINGS boots.tsv lines REGEX "^boot-")
 foreach(line IN LISTS lines)
   string(REGEX MATCH "^[^\t]+" name "${line}")
-  set(config ${KEELBOOT_OUTPUT}/bench/boots/${name}/config.c)
-  set_source_files_properties(${config} PROPERTIES GENERATED TRUE)
-  add_executable(${name} EXCLUDE_FROM_ALL entry.c ${config})
-  target_link_libraries(${name} PRIVATE bench_port)
-  target_link_options(${name} PRIVATE -Wl,-e,bench_boot)
-  set_target_properties(${name} PROPERTIES SUFFIX .elf
-                        RUNTIME_OUTPUT_DIRECTORY ${KEELBOOT_OUTPUT}/bench/${KEELBOOT_CORE})
+  bench_bootloader(${name})
 endforeach()

@@ -126,6 +126,7 @@ struct emulator *emulator_open(const char *core_name, const char *elf_path)
     }
     uc_engine *engine = emulator->engine;
     const uint32_t data = UC_PROT_READ | UC_PROT_WRITE;
+    emulator->stack_base = STACK_BASE;
     must(uc_mem_map_ptr(engine, STACK_BASE, STACK_SIZE, data, emulator->stack), "stack");
     must(uc_mem_map(engine, BUFFERS_BASE, BUFFERS_SIZE, data), "buffers");
     must(uc_mem_map(engine, RETURN_ADDRESS, PAGE, UC_PROT_ALL), "return page");
@@ -148,6 +149,23 @@ void emulator_close(struct emulator *emulator)
     program_close(&emulator->program);
     free(emulator->stack);
     free(emulator);
+}
+
+void emulator_join(struct emulator *emulator, const struct emulator *first)
+{
+    const uint32_t data = UC_PROT_READ | UC_PROT_WRITE;
+    uc_engine *engine = emulator->engine;
+
+    emulator->stack_base = STACK_BASE + 2 * STACK_SIZE;
+    must(uc_mem_unmap(engine, STACK_BASE, STACK_SIZE), "stack");
+    must(uc_mem_map_ptr(engine, STACK_BASE, STACK_SIZE, data, first->stack), "stack");
+    must(uc_mem_map_ptr(engine, emulator->stack_base, STACK_SIZE, data, emulator->stack), "stack");
+    for (size_t i = 0; i < emulator->program.section_count; i++) {
+        const struct section *section = &emulator->program.sections[i];
+        uint64_t end = section->is_ram ? (uint64_t)section->address + section->size : 0;
+        for (uint64_t page = section->address / PAGE * PAGE; page < end; page += PAGE)
+            must(uc_mem_protect(engine, page, PAGE, UC_PROT_NONE), "static RAM");
+    }
 }
 
 void emulator_reset(struct emulator *emulator)
@@ -211,7 +229,7 @@ static void enter(struct emulator *emulator, const struct convention *abi,
         set(emulator, abi->first_argument + i, arguments[i]);
     for (const int *reg = abi->kept; *reg; reg++)
         set(emulator, *reg, kept_pattern(*reg));
-    set(emulator, abi->stack, STACK_BASE + STACK_TOP);
+    set(emulator, abi->stack, emulator->stack_base + STACK_TOP);
     set(emulator, abi->link, RETURN_ADDRESS | (abi == &arm));
     const struct symbol *globals = program_symbol(&emulator->program, "__global_pointer$");
     if (globals)
@@ -223,7 +241,7 @@ static bool kept_registers(struct emulator *emulator, const struct convention *a
     for (const int *reg = abi->kept; *reg; reg++)
         if (get(emulator, *reg) != kept_pattern(*reg))
             return false;
-    return get(emulator, abi->stack) == STACK_BASE + STACK_TOP;
+    return get(emulator, abi->stack) == emulator->stack_base + STACK_TOP;
 }
 
 struct call emulator_call(struct emulator *emulator, const char *function,

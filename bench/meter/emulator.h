@@ -12,7 +12,7 @@ struct emulator {
     struct program program;
     struct tally tally;
     uint8_t *stack;
-    uint32_t next_buffer;
+    uint32_t stack_base, next_buffer;
 };
 
 struct call {
@@ -24,6 +24,10 @@ struct call {
 /* `core_name` is m0, m0plus, m3, m4 or rv32. */
 struct emulator *emulator_open(const char *core_name, const char *elf_path);
 void emulator_close(struct emulator *emulator);
+
+/* Makes this a further core beside `first`, whose stack it then sees. Static RAM is not shared, so
+ * an access to it becomes a fault. */
+void emulator_join(struct emulator *emulator, const struct emulator *first);
 
 /* Puts the static RAM back as start-up code leaves it, and empties the tally. */
 void emulator_reset(struct emulator *emulator);

@@ -81,9 +81,9 @@ class Bootloader:
                   *self.sign_options, firmware, image)
 
     def signature_offset(self, payload: int) -> int:
-        """A byte well inside the last signature, where any value is well-formed."""
+        """A byte well inside the first signature, where any value is well-formed."""
         image = self.image(payload)
-        signature = base64.b64decode(image.with_suffix(".sig").read_text().split()[-1])
+        signature = base64.b64decode(image.with_suffix(".sig").read_text().split()[0])
         return image.read_bytes().rindex(signature) + 12
 
 

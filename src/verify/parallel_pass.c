@@ -12,8 +12,9 @@
 
 enum { POSITIONS_MAX = KB_PARTS_MAX + 1 };
 
-/* What a core hashes before it looks whether the work is still wanted. */
-enum { STEP = 1024 };
+/* What a core hashes before it looks whether the work is still wanted. In a take-over the
+ * owner may finish at any moment, and the boot then waits for the end of the step. */
+enum { STEP = 4096, TAKE_OVER_STEP = 512 };
 
 /* The image as plain memory, so that no worker calls a flash driver or feeds the watchdog. */
 struct mapping {
@@ -57,7 +58,8 @@ static bool is_wanted(const struct job *job, uint32_t position)
 }
 
 /* Not inlined, so that the cursor is not on the stack under the verifier. */
-static __attribute__((noinline)) void check_part(struct job *job, uint32_t position, unsigned core)
+static __attribute__((noinline)) void check_part(struct job *job, uint32_t position, unsigned core,
+                                                 uint32_t step)
 {
     static const struct kb_trust unbuffered;
     const struct kb_image *image = core ? &job->view : job->task->image;
@@ -67,7 +69,7 @@ static __attribute__((noinline)) void check_part(struct job *job, uint32_t posit
 
     kb_part_start(&cursor, parts, image, kb_task_part(job->task, position));
     while (status == KB_OK && !kb_part_is_read(&cursor) && is_wanted(job, position))
-        status = kb_part_step(&cursor, parts, image, &unbuffered, STEP);
+        status = kb_part_step(&cursor, parts, image, &unbuffered, step);
     kb_verdict result = kb_part_finish(&cursor, parts, image);
     if (!kb_part_is_read(&cursor))
         return;
@@ -90,7 +92,7 @@ static void check_unclaimed(struct job *job, unsigned core)
             position -= count;
         if (!PEEK(job->claimed[position])) {
             PUBLISH(job->claimed[position], true);
-            check_part(job, position, core);
+            check_part(job, position, core, STEP);
         }
     }
 }
@@ -114,7 +116,7 @@ static void collect(struct job *job)
         while (naps && is_wanted(job, position))
             naps = check->cores->sleep() ? naps - 1 : 0;
         if (is_wanted(job, position))
-            check_part(job, position, 0);
+            check_part(job, position, 0, TAKE_OVER_STEP);
     }
 }
 

@@ -67,6 +67,6 @@ kb_status kb_check_parts(const struct kb_payload_check *check, struct kb_boot *b
                          enum kb_purpose purpose)
 {
     (void)purpose;
-    return kb_authenticate_parts(kb_image_of(boot, index), &boot->config->trust,
+    return kb_authenticate_parts(kb_image_of(boot, index), &kb_config_of(boot)->trust,
                                  (const struct kb_parts_check *)check);
 }

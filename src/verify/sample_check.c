@@ -108,7 +108,7 @@ static __attribute__((noinline)) void latch(struct kb_state *state, unsigned ind
 static bool is_doubted(const struct kb_boot *boot, unsigned index)
 {
     uint32_t part;
-    return kb_shared_get(&boot->config->layout, KB_SHARED_DOUBT + index, &part, sizeof part);
+    return kb_shared_get(&kb_config_of(boot)->layout, KB_SHARED_DOUBT + index, &part, sizeof part);
 }
 
 kb_status kb_check_sample(const struct kb_payload_check *check, struct kb_boot *boot,
@@ -122,7 +122,7 @@ kb_status kb_check_sample(const struct kb_payload_check *check, struct kb_boot *
     if (purpose == KB_TO_RUN && !is_blank(checked)) {
         kb_status sampled = is_doubted(boot, index)
                                 ? KB_PART_DIGEST
-                                : check_sample(settings, image, &boot->config->trust);
+                                : check_sample(settings, image, &kb_config_of(boot)->trust);
         identify(image, identity);
         if (sampled == KB_OK && kb_same(identity, checked, sizeof identity) == KB_ACCEPT) {
             image->verdict += kb_same(identity, checked, sizeof identity) != KB_ACCEPT;
@@ -134,7 +134,7 @@ kb_status kb_check_sample(const struct kb_payload_check *check, struct kb_boot *
 
     /* Other purposes come before a copy, and even the same image is new once it is copied. */
     memset(checked, 0, KB_CHECKED_SIZE);
-    kb_status status = kb_authenticate_parts(image, &boot->config->trust, settings);
+    kb_status status = kb_authenticate_parts(image, &kb_config_of(boot)->trust, settings);
     if (purpose == KB_TO_RUN && status == KB_OK && image->verdict == KB_ACCEPT)
         identify(image, checked);
     else if (purpose == KB_TO_RUN)

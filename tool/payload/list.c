@@ -6,7 +6,7 @@
 #include "base/bytes.h"
 #include "crypto/blake2s/blake2s.h"
 #include "crypto/sha2/sha2.h"
-#include "schemes/hashes.h"
+#include "keys/openssl.h"
 #include "signing/tlvs.h"
 #include "sim/cores.h"
 #include "storage/area.h"
@@ -73,7 +73,6 @@ static void append_cell(struct buffer *message, struct bytes content, size_t at,
 /* By OpenSSL and with a walk of its own, so that the device's code is an independent check. */
 void list_fill(struct buffer *image)
 {
-    static const struct image_hash blake2s = {.name = "blake2s256", .device = &kb_blake2s_fast};
     struct kb_header header;
     struct kb_parts_shape shape;
     struct buffer message = {0};
@@ -96,9 +95,10 @@ void list_fill(struct buffer *image)
         buffer_append_le(&message, (uint32_t)content.size, sizeof(uint32_t));
         buffer_append_le(&message, (uint32_t)index, sizeof(uint32_t));
 
-        const struct image_hash *hash = shape.hash_id == KB_PARTS_BLAKE2S ? &blake2s : &hash_sha256;
-        memcpy(record + KB_TLV_PREFIX + sizeof shape + index * KB_PART_DIGEST_SIZE,
-               hash_bytes(hash, buffer_bytes(&message)).data, KB_PART_DIGEST_SIZE);
+        const char *hash = shape.hash_id == KB_PARTS_BLAKE2S ? "blake2s256" : "sha256";
+        uint8_t *digest = record + KB_TLV_PREFIX + sizeof shape + index * KB_PART_DIGEST_SIZE;
+        openssl_require(EVP_Q_digest(NULL, hash, NULL, message.data, message.size, digest, NULL),
+                        "hash");
     }
 }
 
