@@ -100,7 +100,7 @@ TEST(the_image_hash_is_the_first_half_on_every_core)
 {
     for (size_t core = 0; core < CORE_COUNT; core++) {
         struct vectors row;
-        struct emulator *emulator = core_open_bench(core_names[core], "qdsa-hash");
+        struct emulator *emulator = core_open_bench(core_names[core], "bobjr-fast");
         emulator_require_alignment(emulator);
         for (vectors_open(&row, "qdsa/hash.tsv"); vectors_next(&row);) {
             struct vector_bytes message = vectors_bytes(&row, "message");
