@@ -12,34 +12,42 @@ static __attribute__((noinline)) int32_t multiply(int32_t a, int32_t b)
 }
 
 /* One layer's blocks take the odd powers of ROOT^half in bit-reversed order, so they are visited in
- * that order. A block's inverse twiddle is minus that of its mirror image. */
-static void transform_layer(kb_mldsa_poly poly, unsigned half, bool inverse)
+ * that order. A block's inverse twiddle is minus that of its mirror image, whose place is `mirror`
+ * xor the block's; `mirror` is zero for the forward transform. */
+static __attribute__((noinline)) void transform_layer(kb_mldsa_poly poly, unsigned half,
+                                                      unsigned mirror)
 {
-    int32_t zeta = ROOT;
-    for (unsigned power = 1; power < half; power *= 2)
-        zeta = multiply(zeta, zeta);
-    const int32_t step = multiply(zeta, zeta);
+    int32_t zeta, step = ROOT;
+    unsigned bit = half;
+    do {
+        zeta = step;
+        step = multiply(step, step);
+    } while (bit /= 2);
 
-    for (unsigned start = 0, bit = KB_MLDSA_N; bit > half; zeta = multiply(zeta, step)) {
-        int32_t *x = poly + (inverse ? KB_MLDSA_N - 2 * half - start : start);
-        for (const int32_t *end = x + half; x != end; x++) {
+    unsigned start = 0;
+    do {
+        int32_t *x = poly + ((start ^ mirror) & -(2 * half));
+        for (unsigned left = half; left; left--, x++) {
             int32_t a = x[0], b = x[half];
-            int32_t twisted = kb_mldsa_multiply(inverse ? b - a : b, zeta);
-            x[0] = inverse ? kb_mldsa_reduce(a + b) : a + twisted;
-            x[half] = inverse ? twisted : a - twisted;
+            int32_t twisted = multiply(mirror ? b - a : b, zeta);
+            x[0] = mirror ? kb_mldsa_reduce(a + b) : a + twisted;
+            x[half] = mirror ? twisted : a - twisted;
         }
+        zeta = multiply(zeta, step);
         for (bit = KB_MLDSA_N / 2; start & bit; bit /= 2)
             start ^= bit;
         start |= bit;
-    }
+    } while (bit > half);
 }
 
+enum direction { FORWARD = 0, INVERSE = KB_MLDSA_N - 1 };
+
 /* The transform, or 256 times its inverse. */
-static void transform(const struct kb_claim *claim, kb_mldsa_poly poly, bool inverse)
+static void transform(const struct kb_claim *claim, kb_mldsa_poly poly, enum direction direction)
 {
-    for (unsigned layer = 0; layer < 8; layer++) {
+    for (unsigned layer = 8; layer--;) {
         kb_keep_alive(claim);
-        transform_layer(poly, inverse ? 1U << layer : 128U >> layer, inverse);
+        transform_layer(poly, direction == INVERSE ? 128U >> layer : 1U << layer, direction);
     }
 }
 
@@ -47,7 +55,7 @@ static void transform(const struct kb_claim *claim, kb_mldsa_poly poly, bool inv
  * product and the 256 of the inverse transform. Writes one byte past the entry. */
 static void transform_and_store(const struct kb_claim *claim, int32_t *entry, kb_mldsa_poly poly)
 {
-    transform(claim, poly, false);
+    transform(claim, poly, FORWARD);
     for (unsigned i = 0; i < KB_MLDSA_N; i++)
         kb_store_le32((uint8_t *)entry + 3 * i, (uint32_t)multiply(poly[i], KB_MLDSA_2_POW_48));
 }
@@ -78,7 +86,7 @@ static __attribute__((noinline)) void add_entry_product(const struct kb_claim *c
         }
         int32_t candidate = (int32_t)(kb_load_le32(block + at) & 0x7fffff);
         if (candidate < KB_MLDSA_Q) {
-            w[i] += kb_mldsa_multiply(candidate, load(v, i));
+            w[i] += multiply(candidate, load(v, i));
             i++;
         }
     }
@@ -87,16 +95,31 @@ static __attribute__((noinline)) void add_entry_product(const struct kb_claim *c
 static void make_row(const struct kb_mldsa_set *set, const struct kb_claim *claim, kb_mldsa_poly w,
                      const void *vector, unsigned row)
 {
-    const int32_t *z = vector, *c = z + set->columns * ENTRY_WORDS;
+    const int32_t *c = vector, *z = c - set->columns * ENTRY_WORDS;
     const uint8_t *t1 = claim->key + KB_MLDSA_RHO_SIZE + row * KB_MLDSA_T1_SIZE;
     for (unsigned i = 0; i < KB_MLDSA_N; i++)
         w[i] = kb_mldsa_field(t1, i, KB_MLDSA_T1_BITS) * KB_MLDSA_T1_SCALE;
-    transform(claim, w, false);
+    transform(claim, w, FORWARD);
     for (unsigned i = 0; i < KB_MLDSA_N; i++)
         w[i] = multiply(w[i], load(c, i));
     for (unsigned column = 0; column < set->columns; column++)
         add_entry_product(claim, w, z + column * ENTRY_WORDS, row, column);
-    transform(claim, w, true);
+    transform(claim, w, INVERSE);
+}
+
+static void pack(const struct kb_mldsa_set *set, kb_mldsa_poly w)
+{
+    uint8_t *bytes = (uint8_t *)w;
+    uint32_t pending = 0;
+    for (unsigned i = 0, held = 0; i < KB_MLDSA_N; i++) {
+        pending |= kb_mldsa_high_bits(w[i], set->cells) << held;
+        held += kb_mldsa_w1_bits(set);
+        if (held >= 8) {
+            *bytes++ = (uint8_t)pending;
+            pending >>= 8;
+            held -= 8;
+        }
+    }
 }
 
 static bool unpack_z(const struct kb_mldsa_set *set, kb_mldsa_poly z, const uint8_t *bytes)
@@ -125,12 +148,12 @@ static kb_verdict verify(const struct kb_mldsa_set *set, int32_t *vector,
     }
 
     /* The second sampling lies where c will be stored, which thus depends on c~ from the start. */
-    int32_t *c = vector + set->columns * ENTRY_WORDS;
+    int32_t *c = kb_mldsa_pinned(vector + set->columns * ENTRY_WORDS);
     kb_mldsa_challenge(set, &run, w, c);
     transform_and_store(claim, c, w);
 
     kb_mldsa_hash_key(&run, (uint8_t *)w);
-    return kb_mldsa_check_rows(set, &run, (uint8_t *)w, make_row, vector, w);
+    return kb_mldsa_check_rows(set, &run, (uint8_t *)w, make_row, pack, c, w);
 }
 
 #define DEFINE_VERIFIERS(set, entries)                                                             \

@@ -145,19 +145,26 @@ void kb_mldsa_begin(struct kb_mldsa_run *run, const uint8_t *tr, void *mu)
     hash_update(run, mu, KB_MLDSA_DIGEST_SIZE);
 }
 
-void kb_mldsa_hash_row(const struct kb_mldsa_set *set, struct kb_mldsa_run *run, kb_mldsa_poly w,
-                       unsigned row)
+void kb_mldsa_apply_hints(const struct kb_mldsa_set *set, const struct kb_claim *claim,
+                          kb_mldsa_poly w, unsigned row)
 {
-    const uint8_t *hints = run->claim->signature + kb_mldsa_z_offset(set, set->columns);
+    const uint8_t *hints = claim->signature + kb_mldsa_z_offset(set, set->columns);
     const uint8_t *end = hints + set->hints_max + row;
     for (unsigned at = row ? end[-1] : 0; at < *end; at++)
         w[hints[at]] = kb_mldsa_follow_hint(w[hints[at]], set->cells);
+}
 
+void kb_mldsa_pack_with_kernels(const struct kb_mldsa_set *set, kb_mldsa_poly w)
+{
     if (set->cells == 16)
         kb_mldsa_pack_high_bits16(w);
     else
         kb_mldsa_pack_high_bits44(w);
-    hash_update(run, w, set->cells == 16 ? KB_MLDSA_N * 4 / 8 : KB_MLDSA_N * 6 / 8);
+}
+
+void kb_mldsa_hash_row(const struct kb_mldsa_set *set, struct kb_mldsa_run *run, const void *w1)
+{
+    hash_update(run, w1, KB_MLDSA_N / 8 * kb_mldsa_w1_bits(set));
 }
 
 void kb_mldsa_end(const struct kb_mldsa_set *set, struct kb_mldsa_run *run, void *commitment)

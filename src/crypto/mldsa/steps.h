@@ -50,6 +50,11 @@ KB_MLDSA_INLINE size_t kb_mldsa_prepared_row(const struct kb_mldsa_set *set, uns
            row * (1U + set->columns) * KB_MLDSA_PACKED_SIZE;
 }
 
+KB_MLDSA_INLINE unsigned kb_mldsa_w1_bits(const struct kb_mldsa_set *set)
+{
+    return set->cells == 16 ? 4 : 6;
+}
+
 /* gamma1 - beta */
 KB_MLDSA_INLINE int32_t kb_mldsa_z_bound(const struct kb_mldsa_set *set)
 {
@@ -67,6 +72,14 @@ KB_MUST_USE bool kb_mldsa_well_formed(const struct kb_mldsa_set *set,
 /* SampleInBall(c~), a signed byte to a coefficient. */
 void kb_mldsa_sample_in_ball(const struct kb_mldsa_set *set, struct kb_mldsa_run *run,
                              int32_t words[KB_MLDSA_N / 4]);
+
+/* Hides where c lies from the optimiser. It would work the address out afresh for the writing and
+ * for the reading, and a glitch in one of the two would leave a stale c to be read. */
+KB_MLDSA_INLINE void *kb_mldsa_pinned(void *address)
+{
+    __asm__ volatile("" : "+r"(address));
+    return address;
+}
 
 /* Twice SampleInBall(c~). Whoever can make c independent of c~ can forge, so c is the sum of two
  * samplings, of which one glitch spoils one at most. The first lies in c itself, should the sum be
@@ -94,10 +107,17 @@ void kb_mldsa_hash_key(struct kb_mldsa_run *run, uint8_t tr[KB_MLDSA_DIGEST_SIZE
 /* Works out mu, which may overwrite tr, and starts the commitment's hash with it. */
 void kb_mldsa_begin(struct kb_mldsa_run *run, const uint8_t *tr, void *mu);
 
-/* Hashes w1Encode(UseHint(h, w)) for one row. Overwrites w. */
-void kb_mldsa_hash_row(const struct kb_mldsa_set *set, struct kb_mldsa_run *run, kb_mldsa_poly w,
-                       unsigned row);
+/* Moves the coefficients that have a hint, so that HighBits of the row gives UseHint. */
+void kb_mldsa_apply_hints(const struct kb_mldsa_set *set, const struct kb_claim *claim,
+                          kb_mldsa_poly w, unsigned row);
 
+/* Overwrites the start of w with w1Encode(HighBits(w)). */
+typedef void kb_mldsa_packer(const struct kb_mldsa_set *set, kb_mldsa_poly w);
+kb_mldsa_packer kb_mldsa_pack_with_kernels;
+
+void kb_mldsa_hash_row(const struct kb_mldsa_set *set, struct kb_mldsa_run *run, const void *w1);
+
+/* Finishes the hash, which is the c~ that the signature should have. */
 void kb_mldsa_end(const struct kb_mldsa_set *set, struct kb_mldsa_run *run, void *commitment);
 
 /* w = A[row] z - c t1[row] 2^13, from the variant's own form of the transformed c and z. */
@@ -106,11 +126,9 @@ typedef void kb_mldsa_row_maker(const struct kb_mldsa_set *set, const struct kb_
 
 /* The rest of a verification. `w` is room to work in, and may hold tr. This is inlined so that the
  * linker sees which set `make_row` gets, and drops the kernels of the others. */
-KB_MLDSA_INLINE KB_MUST_USE kb_verdict kb_mldsa_check_rows(const struct kb_mldsa_set *set,
-                                                           struct kb_mldsa_run *run,
-                                                           const uint8_t *tr,
-                                                           kb_mldsa_row_maker *make_row,
-                                                           const void *vector, kb_mldsa_poly w)
+KB_MLDSA_INLINE KB_MUST_USE kb_verdict kb_mldsa_check_rows(
+    const struct kb_mldsa_set *set, struct kb_mldsa_run *run, const uint8_t *tr,
+    kb_mldsa_row_maker *make_row, kb_mldsa_packer *pack, const void *vector, kb_mldsa_poly w)
 {
     /* A hash over fewer rows would be within a forger's reach, so they are counted apart, and the
      * count is held against another field than the loop's bound. */
@@ -118,7 +136,9 @@ KB_MLDSA_INLINE KB_MUST_USE kb_verdict kb_mldsa_check_rows(const struct kb_mldsa
     kb_mldsa_begin(run, tr, w);
     for (unsigned row = 0; row < set->rows; row++) {
         make_row(set, run->claim, w, vector, row);
-        kb_mldsa_hash_row(set, run, w, row);
+        kb_mldsa_apply_hints(set, run->claim, w, row);
+        pack(set, w);
+        kb_mldsa_hash_row(set, run, w);
         rows_hashed++;
     }
     if (KB_MLDSA_RHO_SIZE + rows_hashed * KB_MLDSA_T1_SIZE != set->key_size)
