@@ -42,7 +42,7 @@ def publish(results: Results) -> None:
     write_if_changed(OUTPUT / "chart.svg", chart.draw(results))
     write_if_changed(OUTPUT / "release-notes.md", tables.release_notes(results))
     print(tables.report(results))
-    print("Cycles are modelled, and sizes are in bytes. The figures are in build/bench/results.tsv.")
+    print("Cycles are modelled, and sizes are in bytes. The files are in build/bench/.")
 
 
 def main(arguments: argparse.Namespace) -> None:
@@ -55,8 +55,10 @@ def main(arguments: argparse.Namespace) -> None:
     measure.prepare(subjects)
     if arguments.prepare:
         return
-    results = measure.measure(subjects, arguments.profile)
+    results, failures = measure.measure(subjects, arguments.profile)
     publish(results)
+    if failures:
+        raise Failure("\n".join(failures))
 
     if arguments.check:
         print(record.check(read_folder(record.RECORD), record.recorded_tools(), results,

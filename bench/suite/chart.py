@@ -2,16 +2,16 @@
 import math
 from dataclasses import dataclass
 from html import escape
+from operator import attrgetter
 from typing import Iterator, Sequence
 
 from . import peers
-from .figures import Results
+from .figures import VARIANTS, Results
 from .system import CORES
 
-VARIANTS = ("small", "compact", "fast", "prepared")
 WIDTH, HEIGHT, TOP = 300, 220, 56  # of a panel with its margins, and of the legend
 LEFT_MARGIN, RIGHT_MARGIN, TOP_MARGIN, BOTTOM_MARGIN = 46, 10, 26, 26
-OURS, THEIRS, GRID, INK = "#0b62c4", "#8c8c8c", "#e6e6e6", "#222222"
+OURS, THEIRS, GRID, INK = "#0b62c4", "#aaaaaa", "#e6e6e6", "#222222"
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Axis:
     """Maps the values, and a margin around them, to the pixels from `start` to `end`."""
 
     def __init__(self, values: Sequence[int], start: int, end: int):
-        self.low, self.high = min(values) / 1.7, max(values) * 1.7
+        self.low, self.high = min(values) / 2, max(values) * 2
         self.start, self.end = start, end
 
     def __call__(self, value: float) -> float:
@@ -74,18 +74,27 @@ def grid(x: Axis, y: Axis) -> Iterator[str]:
     yield f'<path d="M{x.start} {y.end}V{y.start}H{x.end}" stroke="{THEIRS}" fill="none"/>'
 
 
-def labels(points: Sequence[tuple[Point, str]], x: Axis, y: Axis) -> Iterator[str]:
-    """Each goes below or above its point, wherever it covers the fewest labels and points."""
-    taken = [(x(point.flash), y(point.cycles) + 3, 8.0) for point, _ in points]
-    for point, colour in points:
-        width = 6.0 * len(point.label)
-        middle = min(max(x(point.flash), x.start + width / 2 + 2), x.end - width / 2)
-        height = min((y(point.cycles) + offset for offset in (15, -8, 26, -19)),
-                     key=lambda height: (not y.end <= height < y.start) + sum(
-                         abs(middle - left) < (width + other) / 2 and abs(height - level) < 10.5
-                         for left, level, other in taken))
-        taken.append((middle, height, width))
-        yield text(middle, height, point.label, "middle", colour)
+def labels(named: Sequence[tuple[Point, str]], points: Sequence[Point], x: Axis,
+           y: Axis) -> Iterator[str]:
+    """Each goes on that side of its point where it covers least."""
+    taken = [(x(point.flash), y(point.cycles) + 3, 5.0) for point in points]
+    for point, colour in named:
+        width = 5.8 * len(point.label)
+        beside = width / 2 + 7
+
+        def clutter(place: tuple[float, float]) -> float:
+            middle, level = place
+            inside = x.start <= middle - width / 2 and middle + width / 2 <= WIDTH
+            return WIDTH * (not inside or not y.end + 5 <= level < y.start) + sum(
+                other for left, height, other in taken
+                if abs(middle - left) < (width + other) / 2 and abs(level - height) < 9)
+
+        offsets = [(0, 15), (0, -8), (beside, 3), (-beside, 3), (beside - 9, -7),
+                   (9 - beside, -7), (beside - 9, 14), (9 - beside, 14)]
+        middle, level = min(((x(point.flash) + right, y(point.cycles) + down)
+                             for right, down in offsets), key=clutter)
+        taken.append((middle, level, width))
+        yield text(middle, level, point.label, "middle", colour)
 
 
 def panel(title: str, ours: Sequence[Point], theirs: Sequence[Point]) -> Iterator[str]:
@@ -93,12 +102,16 @@ def panel(title: str, ours: Sequence[Point], theirs: Sequence[Point]) -> Iterato
     y = Axis([point.cycles for point in (*ours, *theirs)], HEIGHT - BOTTOM_MARGIN, TOP_MARGIN)
     yield text(LEFT_MARGIN, TOP_MARGIN - 9, title, "start", more=' font-size="12"')
     yield from grid(x, y)
-    for points, colour in (theirs, THEIRS), (ours, OURS):
-        yield "".join(dot(x(point.flash), y(point.cycles), colour) for point in points)
-    extremes = dict.fromkeys([min(theirs, key=lambda point: point.cycles),
-                              min(theirs, key=lambda point: point.flash)] if theirs else [])
-    yield from labels([(point, OURS) for point in ours] + [(point, INK) for point in extremes],
-                      x, y)
+    extremes = [min(theirs, key=attrgetter(figure)) for figure in ("flash", "cycles") if theirs]
+    named = [(point, OURS) for point in ours] + [
+        (point, INK) for point in {point.label: point for point in extremes}.values()]
+    yield "".join(dot(x(point.flash), y(point.cycles), colour)
+                  for point, colour in [(point, THEIRS) for point in theirs] + named)
+    yield from labels(named, [*ours, *theirs], x, y)
+
+
+def short_title(title: str) -> str:
+    return title if len(title) <= 16 else title.split()[0].rstrip(",")
 
 
 def panels(results: Results) -> Iterator[str]:
@@ -106,7 +119,7 @@ def panels(results: Results) -> Iterator[str]:
         for column, core in enumerate(CORES):
             ours = [Point(variant, results[name, core]["flash"], results[name, core]["cycles"])
                     for variant, name in names.items() if (name, core) in results]
-            theirs = [Point(peer.title, peer.flash, peer.cycles)
+            theirs = [Point(short_title(peer.title), peer.flash, peer.cycles)
                       for peer in peers.rivals((names["fast"], core))]
             if ours:
                 yield f'<g transform="translate({column * WIDTH} {TOP + line * HEIGHT})">'
@@ -125,7 +138,7 @@ def draw(results: Results) -> str:
              "lower left is better", "start", more=' font-size="16"'),
         dot(LEFT_MARGIN + 4, 41, OURS), text(LEFT_MARGIN + 14, 45, "keelboot", "start"),
         dot(LEFT_MARGIN + 84, 41, THEIRS),
-        text(LEFT_MARGIN + 92, 45, "a peer's build; the fastest and the smallest are named. A boot "
+        text(LEFT_MARGIN + 92, 45, "a peer's build; the fastest and the smallest are dark. A boot "
              "has a payload of 1,004 bytes.", "start"),
         *panels(results),
         "</svg>\n"])

@@ -10,6 +10,7 @@ Figures = dict[str, int]
 Results = dict[Row, Figures]
 
 MAIN = ("cycles", "flash", "stack")
+VARIANTS = ("small", "compact", "fast", "prepared")
 HASHED, HASHED_SHORT = 65536, 1024  # bytes behind a hash's `cycles` and `short_cycles`
 
 

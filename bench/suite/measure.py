@@ -127,8 +127,18 @@ def prepare(subjects: Sequence[Subject]) -> None:
         build(core, {subject.target for subject in subjects if subject.core == core})
 
 
-def measure(subjects: Sequence[Subject], profile: bool) -> Results:
+def measure(subjects: Sequence[Subject], profile: bool) -> tuple[Results, list[str]]:
+    """The figures of the rows that work, and a message for each that does not."""
     print(f"Measuring {len(subjects)} rows", file=sys.stderr)
+    results: Results = {}
+    failures: list[str] = []
+
+    def attempt(subject: Subject) -> None:
+        try:
+            results[subject.name, subject.core] = subject.method(subject, profile)
+        except Failure as failure:
+            failures.append(f"{subject.name} on {subject.core}: {failure}")
+
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        figures = pool.map(lambda subject: subject.method(subject, profile), subjects)
-        return {(subject.name, subject.core): each for subject, each in zip(subjects, figures)}
+        list(pool.map(attempt, subjects))
+    return results, sorted(failures)

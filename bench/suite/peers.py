@@ -1,9 +1,10 @@
 """What our figures are held against: the peers' builds, and the project's own goals."""
 from dataclasses import dataclass
 from functools import cache
+from operator import attrgetter
 from typing import Optional
 
-from .figures import MAIN, Figures, Results, Row, read_results, read_table
+from .figures import MAIN, VARIANTS, Figures, Results, Row, read_results, read_table
 from .system import BENCH
 
 
@@ -29,7 +30,8 @@ def rivals(row: Row) -> list[Peer]:
     """The builds that do the row's job. A boot that no peer has meets all boots of its size."""
     name, core = row
     if not name.startswith("boot-"):
-        return builds().get((name.rsplit("-", 1)[0].removesuffix("_pkcs1"), core), [])
+        job, variant = name.rsplit("-", 1)
+        return builds().get((job.removesuffix("_pkcs1"), core), []) if variant in VARIANTS else []
     *_, scheme, payload = name.split("-")
     return builds().get((f"boot-{scheme}-{payload}", core)) or [
         peer for (other, other_core), peers in builds().items() for peer in peers
@@ -38,9 +40,8 @@ def rivals(row: Row) -> list[Peer]:
 
 def best_rival(row: Row) -> Optional[Peer]:
     """The smallest for a `small` row, and else the fastest."""
-    small = "small" in row[0].split("-")
-    return min(rivals(row), default=None,
-               key=lambda peer: (peer.flash, peer.cycles) if small else (peer.cycles, peer.flash))
+    order = ("flash", "cycles") if "small" in row[0].split("-") else ("cycles", "flash")
+    return min(rivals(row), key=attrgetter(*order), default=None)
 
 
 @cache

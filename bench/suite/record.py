@@ -4,7 +4,8 @@ from pathlib import Path
 from typing import Collection, Iterable
 
 from . import chart, tables
-from .figures import MAIN, Results, Row, in_order, read_folder, read_table, write_folder, write_table
+from .figures import (MAIN, Results, Row, in_order, read_folder, read_table, write_folder,
+                      write_table)
 from .system import BENCH, OUTPUT, ROOT, Failure, run, write_if_changed
 
 RECORD = BENCH / "recorded"
@@ -26,7 +27,8 @@ def recorded_tools() -> Tools:
 
 def tools_behind(row: Row) -> set[str]:
     """OpenSSL makes a boot's key and signature from the seed, each version in its own way."""
-    return {f"{row[1]} compiler", "Unicorn"} | ({"OpenSSL"} if row[0].startswith("boot-") else set())
+    name, core = row
+    return {f"{core} compiler", "Unicorn"} | ({"OpenSSL"} if name.startswith("boot-") else set())
 
 
 def changed_tools(then: Tools, now: Tools) -> set[str]:
@@ -61,8 +63,8 @@ def check(recorded: Results, then: Tools, results: Results, now: Tools) -> str:
     known = results.keys() & recorded.keys()
     held = {row: results[row] for row in known if not tools_behind(row) & changed}
     if grown := differences(recorded, held, only_growth=True):
-        raise Failure(f"{grown}These figures have grown past their record. Win them back, or accept "
-                      "them with `scripts/bench --record`.")
+        raise Failure(f"{grown}These figures have grown past their record. Win them back, or "
+                      "accept them with `scripts/bench --record`.")
 
     text = "".join(f"Notice: {tool} is {now[tool]}, and the record was made with {then.get(tool)}; "
                    "the rows that depend on it are not checked.\n" for tool in sorted(changed))
@@ -77,7 +79,8 @@ def fill_page(page: str, results: Results, tools: Tools) -> str:
     contents["Headlines"] = tables.headlines(results)
     contents["Tools"] = tables.markdown(["tool", "version"], tools.items())
     for title, table in contents.items():
-        page, count = re.subn(f"(?s)(?<=<!-- {title} -->\n).*?(?=<!-- end -->)", f"\n{table}\n", page)
+        place = f"(?s)(?<=<!-- {title} -->\n).*?<!-- end -->"
+        page, count = re.subn(place, f"\n{table}\n<!-- end -->", page)
         if count != 1:
             raise Failure(f"{PAGE}: it must have the line <!-- {title} --> once, then <!-- end -->")
     return page

@@ -19,7 +19,8 @@ def run(*words: object, **environment: str) -> "subprocess.CompletedProcess[str]
     result = subprocess.run(command, cwd=ROOT, env=os.environ | environment, text=True,
                             capture_output=True, stdin=subprocess.DEVNULL)
     if result.returncode:
-        raise Failure(f"{' '.join(command)} failed:\n{result.stdout}{result.stderr}".rstrip())
+        raise Failure(f"{' '.join(command)} ended with status {result.returncode}\n"
+                      f"{result.stdout}{result.stderr}".rstrip())
     return result
 
 
@@ -29,7 +30,7 @@ def configure(preset: str) -> None:
 
 def build(preset: str, targets: Iterable[str]) -> None:
     run("cmake", "--build", "--preset", preset, "--parallel", os.cpu_count() or 1,
-        "--target", *targets)
+        "--target", *targets, "--", "--quiet")
 
 
 def write_if_changed(path: Path, text: str) -> None:

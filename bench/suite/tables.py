@@ -89,8 +89,9 @@ def wear(results: Results) -> str:
         for row in having(results, "install_erases")
         if row[1] == "m4" and (match := re.fullmatch(f"boot-(?:(.+)-)?ed25519-{WEAR_PAYLOAD}",
                                                      row[0]))]
-    theirs = [[line["peer"], line["mode"], *(line[name] and int(line[name]) for name in WEAR)]
-              for line in read_table(BENCH / "peers/wear.tsv")]
+    theirs: list[list[object]] = [
+        [line["peer"], line["mode"], *(line[name] and int(line[name]) for name in WEAR)]
+        for line in read_table(BENCH / "peers/wear.tsv")]
     return markdown(["bootloader", "mode", "install: erases", "of one sector", "bytes written",
                      "revert: erases", "of one sector", "bytes written"], ours and ours + theirs)
 
