@@ -7,6 +7,19 @@ add_library(keelboot_host STATIC ${sources})
 target_include_directories(keelboot_host PUBLIC .)
 target_link_libraries(keelboot_host PUBLIC keelboot_sim OpenSSL::Crypto PkgConfig::TOOL m)
 
+# `keelboot estimate` carries the benchmark's record, as the characters of an array.
+set(figures)
+foreach(table results details)
+  set(path ${PROJECT_SOURCE_DIR}/bench/recorded/${table}.tsv)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  file(READ ${path} digits HEX)
+  string(APPEND figures ${digits})
+endforeach()
+string(REGEX REPLACE ".." "0x\\0,\n" figures "${figures}")
+file(CONFIGURE OUTPUT generated/recorded_figures.inc CONTENT "${figures}")
+set_source_files_properties(estimate/record.c PROPERTIES
+                            INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
 add_executable(keelboot main.c)
 target_compile_definitions(keelboot PRIVATE KEELBOOT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(keelboot PRIVATE keelboot_host)

@@ -1,0 +1,186 @@
+/* `estimate`: what each scheme would cost on a product, and which one to take. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/bytes.h"
+#include "estimate/model.h"
+
+enum { ESTIMATES_MAX = 64, NEARLY_AS_SOON_PERCENT = 105 };
+
+struct unit {
+    const char *suffix;
+    double factor;
+};
+
+struct product {
+    const char *core;
+    uint32_t clock, image_size, flash, ram;
+};
+
+struct table {
+    struct estimate rows[ESTIMATES_MAX];
+    size_t count;
+};
+
+static const struct unit hertz[] = {{"", 1},    {"Hz", 1},    {"k", 1e3},   {"kHz", 1e3},
+                                    {"M", 1e6}, {"MHz", 1e6}, {"GHz", 1e9}, {0}};
+static const struct unit bytes[] = {
+    {"", 1},        {"K", 1 << 10},  {"KB", 1 << 10},  {"KiB", 1 << 10},
+    {"M", 1 << 20}, {"MB", 1 << 20}, {"MiB", 1 << 20}, {0}};
+
+/* UINT32_MAX if the option is not given. */
+static uint32_t quantity(const struct arguments *arguments, const char *name,
+                         const struct unit *units, uint32_t least, const char *example)
+{
+    const char *text = option_text(arguments, name);
+    char *suffix;
+    if (!text)
+        return UINT32_MAX;
+    double number = strtod(text, &suffix);
+    suffix += strspn(suffix, " ");
+    for (; units->suffix; units++) {
+        double value = number * units->factor;
+        if (strcasecmp(suffix, units->suffix) == 0 && value >= least && value < UINT32_MAX)
+            return (uint32_t)value;
+    }
+    fail("--%s %s: this cannot be used; give a value with its unit, such as %s", name, text,
+         example);
+}
+
+static void fill_table(struct table *table, const struct product *product)
+{
+    static const char *const variants[][2] = {
+        {"small", "small"}, {"small", "fast"}, {"fast", "fast"}, {"prepared", "fast"}};
+
+    for (const struct scheme *const *scheme = schemes; *scheme; scheme++)
+        for (size_t i = 0; i < KB_COUNT(variants) && table->count < ESTIMATES_MAX; i++)
+            table->count +=
+                estimate_boot((struct choice){*scheme, variants[i][0], variants[i][1]},
+                              product->core, product->image_size, &table->rows[table->count]);
+}
+
+static bool fits(const struct estimate *estimate, const struct product *product)
+{
+    return estimate->boot.flash <= product->flash && estimate->boot.ram <= product->ram;
+}
+
+static double milliseconds(const struct estimate *estimate, const struct product *product)
+{
+    return 1e3 * (double)estimate->boot.cycles / product->clock;
+}
+
+static void print_table(const struct table *table, const struct product *product)
+{
+    static const char format[] = "%-8s %-9s %-13s %14s %10s %8s %7s %7s %10s%s\n";
+
+    printf("An ordinary boot of %s bytes on %s at %g MHz, with swap, revert and a counter:\n\n",
+           grouped(product->image_size), product->core, product->clock / 1e6);
+    printf(format, "scheme", "variant", "hash", "cycles", "ms", "flash", "RAM", "key", "signature",
+           "");
+    for (const struct estimate *row = table->rows; row < table->rows + table->count; row++)
+        printf(format, row->choice.scheme->name, row->choice.variant,
+               text_of("%s-%s", row->hash, row->choice.hash_variant),
+               grouped((uint64_t)row->boot.cycles), text_of("%.1f", milliseconds(row, product)),
+               grouped((uint64_t)row->boot.flash), grouped((uint64_t)row->boot.ram),
+               grouped((uint64_t)row->key_size), grouped((uint64_t)row->signature_size),
+               fits(row, product) ? "" : "  too large");
+    printf("\nSizes are in bytes. Flash includes the key, but no start-up code or drivers.\n"
+           "Cycles are modelled, for memory without wait states.\n\n");
+}
+
+typedef bool scheme_test(const struct scheme *scheme);
+
+static bool is_any(const struct scheme *scheme)
+{
+    return scheme != NULL;
+}
+
+/* RSA-2048 has 112 bits of strength, and qDSA no standard. */
+static bool is_first_rate(const struct scheme *scheme)
+{
+    return scheme != &scheme_rsa2048 && scheme != &scheme_qdsa;
+}
+
+static bool is_post_quantum(const struct scheme *scheme)
+{
+    return scheme == &scheme_mldsa44 || scheme == &scheme_mldsa65 || scheme == &scheme_mldsa87;
+}
+
+/* The smallest of those that fit and boot nearly as soon as any; NULL if none fits. */
+static const struct estimate *choose(const struct table *table, const struct product *product,
+                                     scheme_test *is_wanted)
+{
+    const struct estimate *end = table->rows + table->count, *best = NULL;
+    int64_t soonest = INT64_MAX;
+
+    for (const struct estimate *row = table->rows; row < end; row++)
+        if (is_wanted(row->choice.scheme) && fits(row, product) && row->boot.cycles < soonest)
+            soonest = row->boot.cycles;
+    for (const struct estimate *row = table->rows; row < end; row++)
+        if (is_wanted(row->choice.scheme) && fits(row, product) &&
+            row->boot.cycles * 100 / NEARLY_AS_SOON_PERCENT <= soonest &&
+            (!best || row->boot.flash < best->boot.flash))
+            best = row;
+    return best;
+}
+
+static void print_advice(const char *heading, const struct estimate *row,
+                         const struct product *product)
+{
+    if (!row) {
+        printf("%s: nothing fits; allow more flash or RAM.\n", heading);
+        return;
+    }
+    const struct choice *choice = &row->choice;
+    printf("%s: %s, %s: %.1f ms from %s bytes of flash.\n", heading, choice->scheme->name,
+           choice->variant, milliseconds(row, product), grouped((uint64_t)row->boot.flash));
+    printf("  keelboot keygen --type %s --key key.pem\n", choice->scheme->name);
+    printf("  board.ini, under [verify]: `variant = %s`, `hash = %s`, `hash-variant = %s`\n",
+           choice->variant, row->hash, choice->hash_variant);
+    if (strcmp(row->hash, choice->scheme->modes->hash->name) != 0)
+        printf("  keelboot sign --sha %s ...\n", row->hash + strlen("sha"));
+}
+
+static int run(const struct arguments *arguments)
+{
+    const struct product product = {
+        .core = option_text(arguments, "core"),
+        .clock = quantity(arguments, "clock", hertz, 10000, "64MHz"),
+        .image_size = quantity(arguments, "image-size", bytes, 1, "200K"),
+        .flash = quantity(arguments, "flash", bytes, 1, "32K"),
+        .ram = quantity(arguments, "ram", bytes, 1, "8K"),
+    };
+    struct table table = {0};
+
+    fill_table(&table, &product);
+    print_table(&table, &product);
+    const struct estimate *best = choose(&table, &product, is_first_rate);
+    if (!best)
+        best = choose(&table, &product, is_any);
+    print_advice("Recommended", best, &product);
+    if (!best)
+        return EXIT_REFUSED;
+    if (!is_post_quantum(best->choice.scheme))
+        print_advice("Post-quantum", choose(&table, &product, is_post_quantum), &product);
+    return EXIT_DONE;
+}
+
+static const struct option_spec options[] = {
+    {"core", NULL, "m0plus|m3|m4|rv32", "the nearest modelled core", OPTION_REQUIRED},
+    {"clock", NULL, "RATE", "the core's clock during the boot: 64MHz", OPTION_REQUIRED},
+    {"image-size", NULL, "SIZE", "the firmware's size: 200K", OPTION_REQUIRED},
+    {"flash", NULL, "SIZE", "the most flash that the bootloader may take", OPTION_OPTIONAL},
+    {"ram", NULL, "SIZE", "the most RAM that it may take", OPTION_OPTIONAL},
+    {0},
+};
+
+const struct command command_estimate = {
+    .name = "estimate",
+    .summary = "Compare the schemes' boot time and size on a product",
+    .example = "--core m4 --clock 64MHz --image-size 200K --flash 32K",
+    .details =
+        "The figures come from the benchmark's record. The exit status is 1 if nothing fits.",
+    .options = options,
+    .run = run,
+};

@@ -1,0 +1,18 @@
+/* The benchmark's recorded figures (bench/recorded/), which the build puts into the tool. */
+#ifndef TOOL_ESTIMATE_RECORD_H
+#define TOOL_ESTIMATE_RECORD_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct cost_figures {
+    int64_t cycles, flash, ram;
+};
+
+/* False if the record has no such row. */
+bool record_row(const char *name, const char *core, struct cost_figures *figures);
+
+/* One of a row's other figures, such as "signature". Fails if the record lacks it. */
+int64_t record_detail(const char *name, const char *core, const char *figure);
+
+#endif
