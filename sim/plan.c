@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/bytes.h"
+#include "keelboot/decrypt.h"
 #include "storage/area.h"
 #include "storage/shared.h"
 #include "storage/state.h"
@@ -113,6 +114,19 @@ static const char *state_user(const struct kb_config *config)
     if (config->trial_boots > 1)
         return "several trial boots are counted";
     return config->layout.image_count > 1 ? "several images are kept in step" : NULL;
+}
+
+static bool plan_snapshot(struct kb_config *config, struct plan_fault *fault)
+{
+    size_t each =
+        sizeof(struct kb_record) + (config->decryption && swaps(config) ? KB_SWAP_KEYS_SIZE : 0);
+    size_t start = offsetof(struct kb_snapshot, records);
+
+    config->layout.snapshot_size = (uint32_t)(start + config->layout.image_count * each);
+    return config->layout.snapshot_size <= sizeof(struct kb_snapshot) ||
+           refuse(fault, NULL,
+                  "a swap that decrypts can record the keys of %zu images; use fewer, or overwrite",
+                  (sizeof(struct kb_snapshot) - start) / each);
 }
 
 static bool check_state(const struct kb_config *config, struct plan_fault *fault)
@@ -316,8 +330,8 @@ bool plan_layout(struct kb_config *config, struct kb_slots *images, enum staging
     for (unsigned i = 0; i < 2U * layout->image_count; i++)
         if (!check_sectors(&images[i / 2].slot[i % 2], fault))
             return false;
-    if (!check_state(config, fault) || !check_overlaps(config, fault) ||
-        !plan_trailer(layout, fault))
+    if (!plan_snapshot(config, fault) || !check_state(config, fault) ||
+        !check_overlaps(config, fault) || !plan_trailer(layout, fault))
         return false;
     for (unsigned i = 0; i < layout->image_count; i++)
         if (!plan_image(config, &images[i], staging, fault))

@@ -84,11 +84,13 @@ struct kb_config {
     kb_service *check_set; /* kb_check_dependencies */
     kb_service *publish;   /* kb_publish */
     void (*observe)(struct kb_boot *boot, const struct kb_event *event);
-    const struct kb_product *products; /* one for each image */
+    const struct kb_product *products;      /* one for each image */
+    const struct kb_decryption *decryption; /* keelboot/decrypt.h */
 };
 
-/* The configuration that kb_boot() was given. A bootloader that has only one can define this itself,
- * as `keelboot configure` does; link-time optimisation then drops every test of a constant. */
+/* The configuration that kb_boot() was given. A bootloader that has only one can define this
+ * itself, as `keelboot configure` does; link-time optimisation then drops every test of a constant.
+ */
 __attribute__((pure)) const struct kb_config *kb_config_of(const struct kb_boot *boot);
 
 #endif

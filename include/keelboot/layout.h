@@ -52,6 +52,7 @@ struct kb_layout {
     uint8_t trailer_magic[16]; /* derived from trailer_unit */
     uint8_t *shared;           /* RAM for MCUboot's shared data, aligned to 4; or NULL */
     uint32_t shared_size;
+    uint32_t snapshot_size; /* derived: how much of the state is stored */
 };
 
 #endif

@@ -53,7 +53,13 @@
     X(90, NO_PARTS, "the image lists no parts with the hash that was asked for")                   \
     X(91, PARTS_FORM, "the list of parts does not fit the image")                                  \
     X(92, PART_DIGEST, "a part does not match its digest: the image is damaged or altered")        \
-    X(93, INTERLEAVED, "the parts are interleaved, so none is complete before the last cells")
+    X(93, INTERLEAVED, "the parts are interleaved, so none is complete before the last cells")     \
+    X(105, NO_KEY_RECORD, "the image is encrypted, but not by a method that the device has")       \
+    X(106, RSA_OAEP, "the image's key is wrapped by RSA-OAEP, which keelboot does not support")    \
+    X(107, KEY_RECORD, "the record that holds the image's key is malformed")                       \
+    X(108, OTHER_DEVICE, "the image is encrypted for another key, or its key record is damaged")   \
+    X(109, CIPHERTEXT_UNLISTED, "the manifest does not list the ciphertext's digest")              \
+    X(110, CIPHERTEXT_DIGEST, "the ciphertext or its key record does not match the manifest")
 
 #define KB_STATUS_ENUMERATOR(number, name, sentence) KB_##name = (number),
 typedef enum { KB_STATUSES(KB_STATUS_ENUMERATOR) } kb_status;

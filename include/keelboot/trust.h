@@ -65,7 +65,8 @@ KB_MUST_USE kb_status kb_authenticate(struct kb_image *image, const struct kb_tr
 KB_MUST_USE kb_status kb_check_digest(struct kb_image *image, const struct kb_hash *hash,
                                       const struct kb_trust *trust);
 
-/* Refuses an image whose flags say that it cannot run as it is. */
+/* Refuses an image whose flags say that it cannot run as it is. KB_ENCRYPTED means that nothing
+ * else is in the way. */
 KB_MUST_USE kb_status kb_check_flags(const struct kb_image *image);
 
 #endif

@@ -33,7 +33,7 @@ struct kb_record {
     uint8_t equal[KB_PIECES_MAX / 8];   /* a bit for each piece that a swap leaves alone */
 };
 
-/* Stored as it stands, up to the last record that the layout uses. */
+/* Stored as it stands, up to the last record that the layout uses and any annex. */
 struct kb_snapshot {
     uint32_t check; /* of the rest; in RAM, it matches only while the rest is safely stored */
     uint32_t format;
@@ -55,8 +55,13 @@ struct kb_state {
 
 static inline uint32_t kb_snapshot_size(const struct kb_layout *layout)
 {
-    return (uint32_t)(offsetof(struct kb_snapshot, records) +
-                      layout->image_count * sizeof(struct kb_record));
+    return layout->snapshot_size;
+}
+
+/* The room of the records that the layout does not use. A swap that decrypts stores keys there. */
+static inline void *kb_snapshot_annex(struct kb_snapshot *snapshot, const struct kb_layout *layout)
+{
+    return snapshot->records + layout->image_count;
 }
 
 static inline unsigned kb_images_on_trial(const struct kb_snapshot *snapshot)

@@ -23,7 +23,7 @@ kb_status kb_check_secondary(struct kb_boot *boot, unsigned index)
             break;
     }
     kb_record_of(boot, index)->place = place;
-    return kb_verify(boot, index, &area, kb_slots_of(boot, index)->slot, KB_TO_INSTALL);
+    return kb_verify_idle(boot, index, &area, kb_slots_of(boot, index)->slot, KB_TO_INSTALL);
 }
 
 void kb_discard(struct kb_boot *boot, unsigned index, uint32_t start, uint32_t end)

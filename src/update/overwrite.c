@@ -14,7 +14,8 @@ static void copy(struct kb_boot *boot, unsigned index)
     const struct kb_area *primary = kb_running_slot(boot, index);
     const struct kb_image *candidate = kb_image_of(boot, index);
 
-    if (kb_area_copy(primary, &candidate->area, (struct kb_span){0, candidate->size}) == KB_OK)
+    if (kb_copy_image(boot, index, primary, &candidate->area,
+                      (struct kb_span){0, candidate->size}) == KB_OK)
         kb_trailer_reset(&kb_config_of(boot)->layout, primary, KB_TRAILER_ERASED);
 }
 

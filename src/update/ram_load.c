@@ -23,7 +23,7 @@ static kb_status load(struct kb_boot *boot, unsigned index, struct kb_area *area
     KB_TRY(kb_image_open(image, slot));
     KB_TRY(fits(boot, index, window));
     *area = (struct kb_area){window->flash, image->header.load_address, image->size};
-    return kb_area_copy(area, slot, (struct kb_span){0, image->size});
+    return kb_copy_image(boot, index, area, slot, (struct kb_span){0, image->size});
 }
 
 /* The slot may have given another header to the copy than the one that placed it. */

@@ -3,6 +3,8 @@
 #ifndef KB_UPDATE_STRATEGY_H
 #define KB_UPDATE_STRATEGY_H
 
+#include "keelboot/decrypt.h"
+#include "storage/area.h"
 #include "verify/policy.h"
 
 struct kb_strategy {
@@ -21,6 +23,42 @@ struct kb_strategy {
 
     const struct kb_differences *differences; /* swap only, optional */
 };
+
+/* For a board on which an image is stored in another form than it runs in. */
+struct kb_idle_form {
+    kb_status (*verify)(struct kb_boot *boot, unsigned index, const struct kb_area *area,
+                        const struct kb_area *home, enum kb_purpose purpose);
+
+    /* Swap only: completes the state in RAM for a candidate that has just been verified. */
+    kb_status (*begin)(struct kb_boot *boot, unsigned index);
+
+    kb_status (*copy)(struct kb_boot *boot, unsigned index, const struct kb_area *to,
+                      const struct kb_area *from, struct kb_span span);
+};
+
+static inline const struct kb_idle_form *kb_idle_form_of(const struct kb_boot *boot)
+{
+    const struct kb_decryption *decryption = kb_config_of(boot)->decryption;
+    return decryption ? decryption->form : NULL;
+}
+
+/* kb_verify() for an image that is not where it runs. */
+static inline __attribute__((always_inline)) kb_status
+kb_verify_idle(struct kb_boot *boot, unsigned index, const struct kb_area *area,
+               const struct kb_area *home, enum kb_purpose purpose)
+{
+    const struct kb_idle_form *form = kb_idle_form_of(boot);
+    return (form ? form->verify : kb_verify)(boot, index, area, home, purpose);
+}
+
+/* kb_area_copy() of an image to or from where it runs. */
+static inline __attribute__((always_inline)) kb_status
+kb_copy_image(struct kb_boot *boot, unsigned index, const struct kb_area *to,
+              const struct kb_area *from, struct kb_span span)
+{
+    const struct kb_idle_form *form = kb_idle_form_of(boot);
+    return form ? form->copy(boot, index, to, from, span) : kb_area_copy(to, from, span);
+}
 
 static inline struct kb_record *kb_record_of(struct kb_boot *boot, unsigned index)
 {

@@ -24,13 +24,14 @@ static void seek(struct move *move, uint32_t offset)
 
 /* The order depends on the record alone, so a resumed swap counts its way back to where it was.
  * `passed` is the number of steps before this one. */
-static kb_status step(struct kb_boot *boot, const struct move *move, uint32_t passed)
+static kb_status step(struct kb_boot *boot, unsigned index, const struct move *move,
+                      uint32_t passed)
 {
     struct kb_span bytes = {move->sector.start, kb_min(move->sector.end, move->size)};
 
     if (passed < boot->state.now.step)
         return KB_OK;
-    KB_TRY(kb_area_copy(move->to, move->from, bytes));
+    KB_TRY(kb_copy_image(boot, index, move->to, move->from, bytes));
     return kb_state_advance(&boot->state);
 }
 
@@ -58,7 +59,7 @@ static kb_status exchange(struct kb_boot *boot, unsigned index, uint32_t *passed
         struct move *move =
             !park.sector.end || (install.sector.end && is_parked) ? &install : &park;
         if (!differences || !differences->is_equal(boot, index, move->sector.start))
-            KB_TRY(step(boot, move, (*passed)++));
+            KB_TRY(step(boot, index, move, (*passed)++));
         seek(move, upwards ? move->sector.end : move->sector.start - 1);
     }
     return KB_OK;
@@ -107,7 +108,7 @@ static kb_status check_parked(struct kb_boot *boot, unsigned index)
 {
     struct kb_area parked;
     kb_place_area(boot, index, kb_record_of(boot, index)->place ^ 2U, &parked);
-    return kb_verify(boot, index, &parked, kb_slots_of(boot, index)->slot, KB_TO_KEEP);
+    return kb_verify_idle(boot, index, &parked, kb_slots_of(boot, index)->slot, KB_TO_KEEP);
 }
 
 static void revert(struct kb_boot *boot, kb_status reason)
@@ -140,6 +141,7 @@ void kb_swap_resume(struct kb_boot *boot)
 bool kb_swap_change(struct kb_boot *boot)
 {
     const struct kb_differences *differences = kb_config_of(boot)->strategy->differences;
+    const struct kb_idle_form *form = kb_idle_form_of(boot);
     struct kb_candidates candidates;
 
     kb_read_requests(boot, &candidates);
@@ -154,6 +156,12 @@ bool kb_swap_change(struct kb_boot *boot)
 
     KB_EACH (boot, index, differences ? candidates.chosen : 0)
         differences->compare(boot, index);
+    KB_EACH (boot, index, form ? candidates.chosen : 0) {
+        if (form->begin(boot, index) != KB_OK) { /* the request stays, for the next boot */
+            kb_state_load(&boot->state, &kb_config_of(boot)->layout);
+            return true;
+        }
+    }
     boot->state.now.phase = kb_needs_trial(&candidates) ? KB_SWAP_FOR_TRIAL : KB_SWAP_FOR_GOOD;
     run(boot);
     return true;

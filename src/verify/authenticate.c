@@ -4,9 +4,9 @@ kb_status kb_check_flags(const struct kb_image *image)
 {
     if (image->header.flags & KB_FLAG_NOT_BOOTABLE)
         return KB_NOT_BOOTABLE;
-    if (image->header.flags & KB_FLAGS_ENCRYPTED)
-        return KB_ENCRYPTED;
-    return image->header.flags & KB_FLAGS_COMPRESSED ? KB_COMPRESSED : KB_OK;
+    if (image->header.flags & KB_FLAGS_COMPRESSED)
+        return KB_COMPRESSED;
+    return image->header.flags & KB_FLAGS_ENCRYPTED ? KB_ENCRYPTED : KB_OK;
 }
 
 kb_status kb_try_key(struct kb_image *image, const struct kb_key *key, const struct kb_trust *trust)

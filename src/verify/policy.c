@@ -32,7 +32,9 @@ static kb_status judge(struct kb_boot *boot, unsigned index, const struct kb_are
     KB_TRY(kb_image_open(image, area));
     if (image->size > kb_slots_of(boot, index)->limit)
         return KB_TOO_LARGE;
-    KB_TRY(kb_check_flags(image));
+    /* The flag stays when the payload is decrypted; ciphertext would fail the digest. */
+    kb_status flags = kb_check_flags(image);
+    KB_TRY(flags == KB_ENCRYPTED && config->decryption ? KB_OK : flags);
     KB_TRY(kb_check_payload(config->payload, boot, index, purpose));
     if (config->counter)
         KB_TRY(check_counter(boot, index, purpose));

@@ -94,6 +94,7 @@ static const char *layout_text(const struct board *board, const char *indent)
 
     buffer_printf(&out, "{%s.images = slots, .image_count = %u, .mode = %u, .trailer_unit = %u,",
                   line, layout->image_count, layout->mode, layout->trailer_unit);
+    buffer_printf(&out, "%s.snapshot_size = %u,", line, layout->snapshot_size);
     if (layout->state.size)
         buffer_printf(&out, "%s.state = %s,", line, area_text(board, &layout->state));
     if (layout->shared_size)

@@ -1,0 +1,1 @@
+keelboot_sources(x25519.c p256.c)

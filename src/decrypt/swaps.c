@@ -1,0 +1,202 @@
+/* A swap takes both images apart, key records and headers included, so what the cipher needs is
+ * stored with the snapshot that begins it. Every step starts from that, resumed or not.
+ *
+ * The outgoing image is parked under a key that the device makes, not under that of its own record:
+ * it may have none, and nobody has signed the one that it has. */
+#include "base/memory.h"
+#include "base/try.h"
+#include "crypto/hmac/hmac.h"
+#include "crypto/sha2/sha2.h"
+#include "decrypt/view.h"
+
+enum { SAMPLE_SIZE = 5 };
+
+/* How one of the two images is encrypted whenever it lies in the secondary slot. */
+struct side {
+    uint8_t wrapped_key[KB_CONTENT_KEY_MAX];
+    uint32_t payload_end;
+    uint16_t payload_start;
+    uint8_t key_size;
+    uint8_t sample[SAMPLE_SIZE]; /* how its ciphertext begins */
+};
+
+/* One image's share of the snapshot's annex. */
+struct swap_keys {
+    uint32_t sequence;    /* of the state before the swap, so no two swaps have the same */
+    struct side sides[2]; /* for places 0 and 1, and for places 2 and 3 */
+};
+
+_Static_assert(sizeof(struct swap_keys) == KB_SWAP_KEYS_SIZE, "the layout makes room for these");
+
+/* What a key is derived from, beside the device's secret. It has no padding. */
+struct derivation {
+    char purpose[16];
+    uint32_t sequence, index, side;
+    uint8_t name[KB_IDENTITY_SIZE];
+};
+
+static struct swap_keys *keys_of(struct kb_boot *boot, unsigned index)
+{
+    return (struct swap_keys *)kb_snapshot_annex(&boot->state.now, &kb_config_of(boot)->layout) +
+           index;
+}
+
+static unsigned side_at(unsigned place)
+{
+    return place / 2;
+}
+
+static void derive(const struct kb_boot *boot, const struct derivation *from, uint8_t *key)
+{
+    const struct kb_decryption *decryption = kb_decryption_of(boot);
+    const struct kb_hkdf input = {
+        .hash = decryption->sha256,
+        .block_size = KB_SHA256_BLOCK_SIZE,
+        .secret = decryption->secret,
+        .secret_size = decryption->secret_size,
+        .info = (const uint8_t *)from,
+        .info_size = sizeof *from,
+    };
+    kb_hkdf(&input, key, KB_CONTENT_KEY_MAX);
+}
+
+/* Wraps or unwraps: to = from xor a pad that serves this side of this swap alone. */
+static void apply_pad(struct kb_boot *boot, unsigned index, unsigned side, const uint8_t *from,
+                      uint8_t *to)
+{
+    const struct swap_keys *keys = keys_of(boot, index);
+    struct derivation pad = {"keelboot wrap 1", keys->sequence, index, side, {0}};
+
+    memcpy(pad.name, keys->sides[side].sample, SAMPLE_SIZE);
+    derive(boot, &pad, to);
+    for (size_t i = 0; i < KB_CONTENT_KEY_MAX; i++)
+        to[i] ^= from[i];
+}
+
+static void recall(struct kb_boot *boot, unsigned index, unsigned side, struct kb_veil *veil)
+{
+    const struct side *stored = &keys_of(boot, index)->sides[side];
+
+    veil->payload = (struct kb_span){stored->payload_start, stored->payload_end};
+    veil->key.size = stored->key_size;
+    apply_pad(boot, index, side, stored->wrapped_key, veil->key.bytes);
+}
+
+static void remember(struct kb_boot *boot, unsigned index, unsigned side,
+                     const struct kb_veil *veil, const uint8_t *sample)
+{
+    struct side *stored = &keys_of(boot, index)->sides[side];
+
+    stored->payload_start = (uint16_t)veil->payload.start;
+    stored->payload_end = veil->payload.end;
+    stored->key_size = (uint8_t)veil->key.size;
+    memcpy(stored->sample, sample, SAMPLE_SIZE);
+    apply_pad(boot, index, side, veil->key.bytes, stored->wrapped_key);
+}
+
+static kb_status read_sample(const struct kb_image *image, uint8_t *sample)
+{
+    return kb_image_read(image, image->header.header_size, sample, SAMPLE_SIZE);
+}
+
+static bool has_shape(const struct side *stored, const struct kb_image *image)
+{
+    return stored->payload_start == image->header.header_size &&
+           stored->payload_end == image->payload_end;
+}
+
+/* What the last swap left in the secondary slot is known by its shape and its first bytes. Anything
+ * else has been staged since, and brings its own key. */
+static kb_status find_veil(struct kb_boot *boot, unsigned index, struct kb_veil *veil)
+{
+    const struct kb_image *image = kb_image_of(boot, index);
+    uint8_t sample[SAMPLE_SIZE];
+
+    KB_TRY(read_sample(image, sample));
+    for (unsigned side = 0; side < 2; side++) {
+        const struct side *stored = &keys_of(boot, index)->sides[side];
+        if (stored->key_size && has_shape(stored, image) &&
+            memcmp(stored->sample, sample, sizeof sample) == 0) {
+            recall(boot, index, side, veil);
+            return KB_OK;
+        }
+    }
+    return kb_veil_from_record(boot, image, veil);
+}
+
+/* A revert copies with the recorded key, so the same image in any other form would not do. */
+static kb_status find_parked_veil(struct kb_boot *boot, unsigned index, struct kb_veil *veil)
+{
+    unsigned side = side_at(kb_record_of(boot, index)->place ^ 2U);
+
+    recall(boot, index, side, veil);
+    return has_shape(&keys_of(boot, index)->sides[side], kb_image_of(boot, index))
+               ? KB_OK
+               : KB_PREVIOUS_GONE;
+}
+
+static kb_status verify(struct kb_boot *boot, unsigned index, const struct kb_area *area,
+                        const struct kb_area *home, enum kb_purpose purpose)
+{
+    return kb_verify_through(boot, index, area, home, purpose,
+                             purpose == KB_TO_KEEP ? find_parked_veil : find_veil);
+}
+
+/* The side that held the candidate's key may be the one that it now goes to. */
+static kb_status record_incoming(struct kb_boot *boot, unsigned index, struct kb_veil *veil)
+{
+    struct swap_keys *keys = keys_of(boot, index);
+    uint8_t sample[SAMPLE_SIZE];
+
+    KB_TRY(find_veil(boot, index, veil));
+    KB_TRY(read_sample(kb_image_of(boot, index), sample));
+    *keys = (struct swap_keys){.sequence = boot->state.now.sequence};
+    remember(boot, index, side_at(kb_record_of(boot, index)->place), veil, sample);
+    return KB_OK;
+}
+
+static kb_status record_outgoing(struct kb_boot *boot, unsigned index, struct kb_veil *veil)
+{
+    const struct kb_record *record = kb_record_of(boot, index);
+    const struct kb_area *primary = kb_slots_of(boot, index)->slot;
+    unsigned side = side_at(record->place ^ 2U);
+    struct derivation parking = {"keelboot park 1", boot->state.now.sequence, index, side, {0}};
+    struct kb_header header;
+    uint8_t sample[SAMPLE_SIZE];
+
+    KB_TRY(kb_area_read(primary, 0, &header, sizeof header));
+    veil->payload = kb_payload_of(&header);
+    veil->key.size = header.flags & KB_FLAG_AES256 ? 32 : 16;
+    memcpy(parking.name, record->previous, sizeof parking.name);
+    derive(boot, &parking, veil->key.bytes);
+
+    struct kb_span first = {veil->payload.start, veil->payload.start + SAMPLE_SIZE};
+    KB_TRY(kb_read_through(boot, veil, primary, first, sample));
+    remember(boot, index, side, veil, sample);
+    return KB_OK;
+}
+
+static kb_status begin(struct kb_boot *boot, unsigned index)
+{
+    struct kb_veil veil;
+
+    kb_status status = record_incoming(boot, index, &veil);
+    if (status == KB_OK && kb_record_of(boot, index)->outgoing_size)
+        status = record_outgoing(boot, index, &veil);
+    kb_wipe(&veil, sizeof veil);
+    return status;
+}
+
+static kb_status copy(struct kb_boot *boot, unsigned index, const struct kb_area *to,
+                      const struct kb_area *from, struct kb_span span)
+{
+    bool installs = to == kb_slots_of(boot, index)->slot;
+    struct kb_veil veil;
+
+    recall(boot, index, side_at(kb_record_of(boot, index)->place ^ (installs ? 0U : 2U)), &veil);
+    kb_status status = kb_copy_through(boot, &veil, to, from, span);
+    kb_wipe(&veil, sizeof veil);
+    return status;
+}
+
+const struct kb_idle_form kb_decrypt_swaps = {.verify = verify, .begin = begin, .copy = copy};
