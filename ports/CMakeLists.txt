@@ -42,7 +42,7 @@ else()
   set_property(TARGET keelboot_ports PROPERTY INTERFACE_LINK_DEPENDS
                ${CMAKE_CURRENT_SOURCE_DIR}/${architecture}/sections.ld)
 
-  # boards/NAME/ gets a bootloader and the example application.
+  # boards/NAME/ gets a bootloader, the example application and the self-test.
   if(NOT DEFINED KEELBOOT_BOARDS)
     file(GLOB KEELBOOT_BOARDS CONFIGURE_DEPENDS boards/*/board.ini)
   endif()
@@ -58,6 +58,11 @@ else()
                                KEY ${KEELBOOT_KEY} VERSION 1.0.0
                                SIGN_OPTIONS --security-counter 1
                                OUTPUT ${KEELBOOT_OUTPUT}/boards/${name}/app)
+      keelboot_add_application(${name}_selftest BOARD ${board}
+                               SOURCES ${PROJECT_SOURCE_DIR}/examples/selftest/main.c
+                               KEY ${KEELBOOT_KEY} VERSION 1.0.0
+                               SIGN_OPTIONS --security-counter 1
+                               OUTPUT ${KEELBOOT_OUTPUT}/boards/${name}/selftest)
     endif()
   endforeach()
 endif()

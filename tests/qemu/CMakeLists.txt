@@ -1,12 +1,12 @@
 # Programs that only the QEMU tests need, under qemu/ in the output folder.
 add_custom_target(test_firmware)
 
-# test_board(NAME BOARD [SOURCES file...] [KEYS type...] [EDIT old new...])
+# test_board(NAME BOARD [SOURCES file...] [KEYS type...] [NO_USUAL_KEY] [EDIT old new...])
 #
 # A copy of one of the project's boards, with text of its board file replaced, and its bootloader.
 # Sets `board` to the copy, or to nothing if it is for another core.
 function(test_board name original)
-  cmake_parse_arguments(arg "" "" "SOURCES;KEYS;EDIT" ${ARGN})
+  cmake_parse_arguments(arg NO_USUAL_KEY "" "SOURCES;KEYS;EDIT" ${ARGN})
   set(board PARENT_SCOPE)
   set(original ${PROJECT_SOURCE_DIR}/ports/boards/${original}/board.ini)
   keelboot_board_has_core(${original} has_core)
@@ -23,7 +23,10 @@ function(test_board name original)
   file(CONFIGURE OUTPUT ${folder}/board.ini CONTENT "${text}")
   set(board ${folder}/board.ini PARENT_SCOPE)
 
-  set(keys ${KEELBOOT_KEY})
+  set(keys)
+  if(NOT arg_NO_USUAL_KEY)
+    set(keys ${KEELBOOT_KEY})
+  endif()
   foreach(type IN LISTS arg_KEYS)
     add_custom_command(OUTPUT ${folder}/${type}.pem
       COMMAND ${CMAKE_COMMAND} -E rm -f ${folder}/${type}.pem
@@ -68,10 +71,15 @@ test_board(ram-load mps2-an500
                 "= prepared" "= fast\nhash = sha256, sha512, pure")
 test_application(app ${example})
 
-test_board(hybrid mps2-an500 KEYS mldsa87
-           EDIT "= prepared" "= prepared\n\n[policy]\nrequire = ed25519 and mldsa87")
+test_board(mldsa87 mps2-an500 KEYS mldsa87 NO_USUAL_KEY
+           EDIT "4M at 0x20000000" "256K at 0x20000000" "0x203fff00" "0x2003ff00"
+                "tcm = " "# tcm = " "= prepared" "= prepared\nhash = sha256, sha512")
+test_application(app SOURCES tiny.c)
 
-test_board(qdsa microbit KEYS qdsa EDIT "= prepared" "= small")
+test_board(hybrid mps2-an500 KEYS mldsa65
+           EDIT "= prepared" "= prepared\nhash = sha256\n[policy]\nrequire = ed25519 and mldsa65")
+
+test_board(qdsa microbit KEYS qdsa NO_USUAL_KEY)
 
 # The second slot is read through the driver alone, as an external flash is.
 set(outer_flash "[flash outer]

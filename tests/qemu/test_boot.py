@@ -77,20 +77,3 @@ def test_the_logged_cost_follows_the_size_of_the_image(sign, start, tmp_path):
         machine.kill()
     assert 0 < ticks[0] < ticks[1]
     assert ticks[2] - ticks[1] == pytest.approx(ticks[1] - ticks[0], rel=0.05)
-
-
-def test_a_hybrid_board_wants_both_signatures(sign, start):
-    board = Board("hybrid", "mps2-an500")
-    post_quantum = board.folder / "mldsa87.pem"
-    for image, outcome in ((sign(board, "1.0.0"), "keelboot: halted"),
-                           (sign(board, "1.0.0", key=post_quantum), "keelboot: halted"),
-                           (sign(board, "1.0.0", "--key", post_quantum), "app: version 1.0.0")):
-        machine = start(board, board.flash(image)).run()
-        assert outcome in machine.settle()
-        machine.kill()
-
-
-def test_qdsa_boots_on_the_microbit(sign, start):
-    board = Board("qdsa", "microbit")
-    image = sign(board, "1.0.0", key=board.folder / "qdsa.pem")
-    assert "app: version 1.0.0" in boot(start, board, image)

@@ -1,0 +1,2 @@
+add_executable(make_answers make_answers.c)
+target_link_libraries(make_answers PRIVATE keelboot_samples)
