@@ -152,12 +152,22 @@ static bool check_state(const struct kb_config *config, struct plan_fault *fault
                   2 * half);
 }
 
-static bool plan_trailer(struct kb_layout *layout, struct plan_fault *fault)
+void plan_trailer_magic(uint8_t magic[16], uint16_t unit)
 {
     static const uint8_t magic_of_8[] = {0x77, 0xc2, 0x95, 0xf3, 0x60, 0xd2, 0xef, 0x7f,
                                          0x35, 0x52, 0x50, 0x0f, 0x2c, 0xb6, 0x79, 0x80};
     static const uint8_t after_the_unit[] = {0x2d, 0xe1, 0x5d, 0x29, 0x41, 0x0b, 0x8d,
                                              0x77, 0x67, 0x9c, 0x11, 0x0f, 0x1f, 0x8a};
+
+    memcpy(magic, magic_of_8, sizeof magic_of_8);
+    if (unit != 8) {
+        kb_store_le16(magic, unit);
+        memcpy(magic + 2, after_the_unit, sizeof after_the_unit);
+    }
+}
+
+static bool plan_trailer(struct kb_layout *layout, struct plan_fault *fault)
+{
     uint16_t least = 8;
 
     for (unsigned i = 0; i < 2U * layout->image_count; i++)
@@ -173,11 +183,7 @@ static bool plan_trailer(struct kb_layout *layout, struct plan_fault *fault)
     }
 
     layout->trailer_unit = unit;
-    memcpy(layout->trailer_magic, magic_of_8, sizeof magic_of_8);
-    if (unit != 8) {
-        kb_store_le16(layout->trailer_magic, unit);
-        memcpy(layout->trailer_magic + 2, after_the_unit, sizeof after_the_unit);
-    }
+    plan_trailer_magic(layout->trailer_magic, unit);
     return true;
 }
 

@@ -20,4 +20,7 @@ struct plan_fault {
 bool plan_layout(struct kb_config *config, struct kb_slots *images, enum staging staging,
                  struct plan_fault *fault);
 
+/* The magic of a trailer whose fields are `unit` bytes apart. */
+void plan_trailer_magic(uint8_t magic[16], uint16_t unit);
+
 #endif

@@ -110,7 +110,7 @@ static int run(const struct arguments *given)
 #define NO_ENCRYPTION "this release has no encryption; leave the option out"
 
 static const struct option_spec options[] = {
-    {"key", "k", "FILE", "a private key to sign with", OPTION_REPEATED},
+    {"key", "k", "FILE", "a private key, pkcs11:URI or awskms:ID", OPTION_REPEATED},
     OPTION_PASSPHRASE_FILE,
     {"version", "v", "VERSION", "major.minor.revision+build", OPTION_REQUIRED},
 
@@ -152,6 +152,7 @@ static const struct option_spec options[] = {
     {"public-key-format", NULL, "hash|full", "how the image names its keys", OPTION_OPTIONAL},
     {"pad-sig", NULL, NULL, "pad ECDSA signatures, for MCUboot before 1.5", OPTION_OPTIONAL},
 
+    {"sign-command", NULL, "COMMAND", "signs its input, for each public --key", OPTION_OPTIONAL},
     {"vector-to-sign", NULL, "payload|digest", "write that to OUT, for another signer",
      OPTION_OPTIONAL},
     {"fix-sig", NULL, "FILE", "a signature that was made elsewhere", OPTION_REPEATED},

@@ -1,6 +1,6 @@
 #include "images/trailer.h"
 
-#include "keelboot/port.h"
+#include "sim/plan.h"
 
 enum { MAGIC_SIZE = 16 };
 
@@ -11,13 +11,9 @@ static uint32_t magic_room(uint32_t unit)
 
 struct bytes trailer_magic(uint32_t unit)
 {
-    if (unit == TRAILER_SMALLEST_UNIT)
-        return bytes_of_text("\x77\xc2\x95\xf3\x60\xd2\xef\x7f\x35\x52\x50\x0f\x2c\xb6\x79\x80");
-    struct buffer magic = {0};
-    buffer_append_le(&magic, unit, 2);
-    buffer_append(&magic,
-                  bytes_of_text("\x2d\xe1\x5d\x29\x41\x0b\x8d\x77\x67\x9c\x11\x0f\x1f\x8a"));
-    return buffer_bytes(&magic);
+    uint8_t *magic = allocate(MAGIC_SIZE);
+    plan_trailer_magic(magic, (uint16_t)unit);
+    return (struct bytes){magic, MAGIC_SIZE};
 }
 
 uint32_t trailer_flag_distance(uint32_t unit)

@@ -10,6 +10,9 @@ struct key {
     const struct scheme *scheme;
     struct bytes public_key; /* raw, as the device's verifier takes it */
     struct bytes secret;     /* in a form of the scheme's choosing; empty for a public key */
+
+    const struct key_holder *holder; /* where the private key stays, if it is in no file */
+    const void *held;                /* what the holder needs to find it again */
 };
 
 /* A PKCS#8 or SubjectPublicKeyInfo structure, taken apart for a scheme to recognise. */
@@ -29,8 +32,9 @@ struct key_info {
             OPTION_OPTIONAL                                                                        \
     }
 
-/* Reads a private key, public key or certificate, in PEM or DER. If it is encrypted, the
- * passphrase comes from `passphrase_file` (may be NULL), the environment or the terminal. */
+/* Reads a private key, public key or certificate, in PEM or DER, or opens a pkcs11: or awskms: key.
+ * If it is encrypted, the passphrase comes from `passphrase_file` (may be NULL), the environment or
+ * the terminal. */
 struct key key_load(const char *path, const char *passphrase_file);
 
 /* The key that the last option of this name gives, with --passphrase-file applied. */

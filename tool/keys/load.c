@@ -10,6 +10,7 @@
 #include "keys/openssl.h"
 #include "keys/passphrase.h"
 #include "keys/pem.h"
+#include "remote/holder.h"
 
 #define RSA_ALGORITHM "1.2.840.113549.1.1.1"
 #define NEEDED        "a private key, public key or certificate in PEM or DER is needed"
@@ -110,6 +111,12 @@ struct key key_load(const char *path, const char *passphrase_file)
 {
     if (strstr(path, "-----BEGIN"))
         fail("a key was given in place of its file's name; name the file, or pipe the key to `-`");
+    const struct key_holder *holder = holder_of(path);
+    if (holder) {
+        struct key key = holder->open(path, passphrase_file);
+        key.holder = holder;
+        return key;
+    }
     struct bytes content = file_read(path, SMALL_FILE_MAX), decoded;
     if (!content.size)
         fail("%s: the file is empty; " NEEDED, path);

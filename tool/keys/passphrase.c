@@ -26,7 +26,7 @@ static char *first_line(const char *path)
     return (char *)line.data;
 }
 
-static char *obtain(const char *path, const char *passphrase_file, bool is_new)
+char *passphrase_obtain(const char *path, const char *passphrase_file, bool is_new)
 {
     if (passphrase_file)
         return first_line(passphrase_file);
@@ -54,7 +54,7 @@ static struct bytes checked(const char *path, struct bytes der)
 
 struct bytes passphrase_encrypt(const char *path, const char *passphrase_file, struct bytes der)
 {
-    const char *passphrase = obtain(path, passphrase_file, true);
+    const char *passphrase = passphrase_obtain(path, passphrase_file, true);
     if (!*passphrase)
         fail("%s: the passphrase is empty; give one, or do not ask for encryption", path);
     PKCS8_PRIV_KEY_INFO *plain = d2i_PKCS8_PRIV_KEY_INFO(NULL, &der.data, (long)der.size);
@@ -71,7 +71,7 @@ struct bytes passphrase_encrypt(const char *path, const char *passphrase_file, s
 
 struct bytes passphrase_decrypt(const char *path, const char *passphrase_file, struct bytes der)
 {
-    const char *passphrase = obtain(path, passphrase_file, false);
+    const char *passphrase = passphrase_obtain(path, passphrase_file, false);
     X509_SIG *sealed = d2i_X509_SIG(NULL, &der.data, (long)der.size);
     if (!sealed)
         fail("%s: the encrypted key is damaged; copy the file again", path);
@@ -97,6 +97,6 @@ struct bytes passphrase_decrypt_traditional(const char *path, const char *passph
     buffer_append(&body, der);
     long size = (long)body.size;
     bool opened = PEM_do_header(&method, body.data, &size, PEM_def_callback,
-                                obtain(path, passphrase_file, false));
+                                passphrase_obtain(path, passphrase_file, false));
     return checked(path, (struct bytes){body.data, opened ? (size_t)size : 0});
 }

@@ -7,6 +7,9 @@
 
 /* `path` names the key in messages; `passphrase_file` may be NULL. */
 
+/* The passphrase or PIN itself. A new one is typed twice. */
+char *passphrase_obtain(const char *path, const char *passphrase_file, bool is_new);
+
 /* PKCS#8 to EncryptedPrivateKeyInfo, and back. */
 struct bytes passphrase_encrypt(const char *path, const char *passphrase_file, struct bytes der);
 struct bytes passphrase_decrypt(const char *path, const char *passphrase_file, struct bytes der);

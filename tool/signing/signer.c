@@ -2,12 +2,13 @@
 
 #include "io/file.h"
 #include "io/text.h"
+#include "remote/holder.h"
 
 static struct bytes sign_with_secret(const struct signer *signer, struct bytes message)
 {
     if (!signer->key.secret.size)
-        fail("%s: this is a public key; signing needs the private one, or else --vector-to-sign "
-             "and --fix-sig",
+        fail("%s: this is a public key; signing needs the private one, --sign-command, or else "
+             "--vector-to-sign and --fix-sig",
              signer->key.name);
     return (signer->mode->sign ? signer->mode->sign : signer->key.scheme->sign)(&signer->key,
                                                                                 message);
@@ -26,6 +27,23 @@ static struct bytes decode_signature(struct bytes content)
     return base64_decode(text, &decoded) ? decoded : content;
 }
 
+static struct bytes imported(const struct signer *signer, struct bytes signature)
+{
+    const struct scheme *scheme = signer->key.scheme;
+    return scheme->import_signature ? scheme->import_signature(&signer->key, signature) : signature;
+}
+
+static struct bytes sign_in_holder(const struct signer *signer, struct bytes message)
+{
+    return imported(signer, signer->key.holder->sign(&signer->key, signer->mode, message));
+}
+
+static struct bytes sign_with_command(const struct signer *signer, struct bytes message)
+{
+    struct bytes output = sign_by_command(signer->command, &signer->key, signer->mode, message);
+    return imported(signer, decode_signature(output));
+}
+
 static struct bytes sign_from_file(const struct signer *signer, struct bytes message)
 {
     (void)message;
@@ -35,8 +53,7 @@ static struct bytes sign_from_file(const struct signer *signer, struct bytes mes
     struct bytes signature = decode_signature(file_read(signer->source, UINT16_MAX));
     if (!signature.size)
         fail("%s: the file is empty; check that the signer succeeded", signer->source);
-    const struct scheme *scheme = signer->key.scheme;
-    return scheme->import_signature ? scheme->import_signature(&signer->key, signature) : signature;
+    return imported(signer, signature);
 }
 
 static const struct image_hash *requested_hash(const struct arguments *arguments)
@@ -67,6 +84,13 @@ static void add_signer(struct signers *signers, const struct arguments *argument
 {
     signer.key = key_load(path, option_text(arguments, "passphrase-file"));
     signer.mode = choose_mode(arguments, &signer.key);
+    if (signer.sign == sign_with_secret && signer.key.holder) {
+        signer.sign = sign_in_holder;
+    } else if (signer.sign == sign_with_secret && !signer.key.secret.size &&
+               (signer.command = option_text(arguments, "sign-command"))) {
+        signer.sign = sign_with_command;
+        signer.source = "--sign-command";
+    }
     for (size_t i = 0; i < signers->count; i++)
         if (bytes_equal(signers->list[i].key.public_key, signer.key.public_key))
             fail("%s: this is the same key as %s; give each key once", path,
@@ -122,6 +146,12 @@ struct signers signers_from_options(const struct arguments *arguments)
                    (struct signer){.sign = sign_from_file,
                                    .source = option_text_at(arguments, "fix-sig", i)});
 
+    bool command_is_idle = option_is_set(arguments, "sign-command");
+    for (size_t i = 0; i < signers.count; i++)
+        command_is_idle &= !signers.list[i].command;
+    if (command_is_idle)
+        fail("--sign-command: there is no key for it; give its public key with --key");
+
     signers = in_signing_order(&signers, arguments);
     if (signers.count > signers.in_manifest)
         signers.hash = signers.list[signers.in_manifest].mode->hash;
@@ -135,5 +165,7 @@ struct signers signers_from_options(const struct arguments *arguments)
 
 bool signer_is_ready(const struct signer *signer)
 {
-    return signer->sign == sign_from_file ? signer->source != NULL : signer->key.secret.size != 0;
+    if (signer->sign == sign_from_file)
+        return signer->source != NULL;
+    return signer->sign != sign_with_secret || signer->key.secret.size;
 }

@@ -10,7 +10,8 @@ struct signer {
 
     /* Signs the digest, or in a pure mode the image. The result is checked before it is used. */
     struct bytes (*sign)(const struct signer *signer, struct bytes message);
-    const char *source; /* where signatures come from, for `sign` and for messages */
+    const char *source;  /* where signatures come from, for `sign` and for messages */
+    const char *command; /* that signs, or NULL */
 };
 
 struct signers {

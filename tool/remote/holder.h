@@ -1,0 +1,27 @@
+/* Places that keep a private key to themselves and sign on request. */
+#ifndef TOOL_REMOTE_HOLDER_H
+#define TOOL_REMOTE_HOLDER_H
+
+#include "schemes/scheme.h"
+
+struct key_holder {
+    const char *prefix; /* of the names of its keys */
+
+    /* Fetches the public key. `secret_file` may be NULL. */
+    struct key (*open)(const char *name, const char *secret_file);
+
+    /* Signs what the mode's verifier takes as its message, in any form that the scheme imports. */
+    struct bytes (*sign)(const struct key *key, const struct signature_mode *mode,
+                         struct bytes message);
+};
+
+extern const struct key_holder holder_pkcs11, holder_aws_kms;
+
+/* NULL if the name is a file's. */
+const struct key_holder *holder_of(const char *name);
+
+/* Runs a shell command with the message as its input, and returns its output. */
+struct bytes sign_by_command(const char *command, const struct key *key,
+                             const struct signature_mode *mode, struct bytes message);
+
+#endif
