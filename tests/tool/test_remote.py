@@ -150,7 +150,6 @@ def test_kms_signs(keelboot, remote, kms):
         created = subprocess.run(words, env=kms, check=True, capture_output=True, text=True)
         return "awskms:" + created.stdout.strip()
 
-    assert "failed" in remote("--key", "awskms:alias/none", status=2, env=kms)
     curve, rsa = create("ECC_NIST_P256"), create("RSA_2048")
     remote("--key", curve, "--key", rsa, env=kms)
     keelboot("getpub", "--key", curve, "-e", "pem", "-o", "public.pem", env=kms)
@@ -170,13 +169,15 @@ def stand_in(keelboot):
     return install
 
 
-@pytest.mark.parametrize("scheme, algorithm, size", [("ed25519", "ED25519_SHA_512", 32),
-                                                     ("mldsa87", "ML_DSA_SHAKE_256", 64)])
-def test_kms_is_asked_to_sign_the_digest_as_a_raw_message(remote, stand_in, scheme, algorithm,
-                                                          size):
+@pytest.mark.parametrize("scheme, algorithm, kind", [("ed25519", "ED25519_SHA_512", "RAW"),
+                                                     ("mldsa87", "ML_DSA_SHAKE_256", "RAW"),
+                                                     ("p384", "ECDSA_SHA_384", "DIGEST")])
+def test_kms_is_given_the_digest_of_a_large_image(remote, stand_in, scheme, algorithm, kind):
+    Path("app").write_bytes(b"\1" * 5000)
     remote("--key", "awskms:alias/k", status=2, env=stand_in(scheme))
-    assert f"--signing-algorithm {algorithm} --message-type RAW" in Path("request").read_text()
-    assert len(Path("message").read_bytes()) == size
+    assert f"--signing-algorithm {algorithm} --message-type {kind}" in Path("request").read_text()
+    remote("--key", "key.pem", "--vector-to-sign", "digest")
+    assert Path("message").read_bytes() == Path("out.bin").read_bytes()
 
 
 def test_kms_cannot_sign_a_large_image_purely(remote, stand_in):

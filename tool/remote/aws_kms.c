@@ -14,14 +14,15 @@ enum { MESSAGE_MAX = 4096 };
  * EXTERNAL_MU, would sign something else. */
 static const struct algorithm {
     const char *scheme, *mode; /* how each name begins */
-    const char *name, *message_type;
+    const char *name;
+    bool hashes; /* with the hash of the mode */
 } algorithms[] = {
-    {"ed25519", "", "ED25519_SHA_512", "RAW"},
-    {"p256", "", "ECDSA_SHA_256", "DIGEST"},
-    {"p384", "", "ECDSA_SHA_384", "DIGEST"},
-    {"rsa", "pss", "RSASSA_PSS_SHA_256", "DIGEST"},
-    {"rsa", "pkcs1", "RSASSA_PKCS1_V1_5_SHA_256", "DIGEST"},
-    {"mldsa", "", "ML_DSA_SHAKE_256", "RAW"},
+    {"ed25519", "", "ED25519_SHA_512", false},
+    {"p256", "", "ECDSA_SHA_256", true},
+    {"p384", "", "ECDSA_SHA_384", true},
+    {"rsa", "pss", "RSASSA_PSS_SHA_256", true},
+    {"rsa", "pkcs1", "RSASSA_PKCS1_V1_5_SHA_256", true},
+    {"mldsa", "", "ML_DSA_SHAKE_256", false},
 };
 
 static const char *key_option(const char *name)
@@ -60,9 +61,12 @@ static const struct algorithm *algorithm_for(const struct key *key,
 }
 
 static struct bytes sign(const struct key *key, const struct signature_mode *mode,
-                         struct bytes message)
+                         struct bytes content)
 {
     const struct algorithm *algorithm = algorithm_for(key, mode);
+    /* KMS is left to hash what fits, since local imitations of it lack the type DIGEST. */
+    bool kms_hashes = algorithm->hashes && content.size <= MESSAGE_MAX;
+    struct bytes message = kms_hashes ? content : mode_message(mode, content);
     const char *const words[] = {
         "aws",
         "kms",
@@ -71,7 +75,7 @@ static struct bytes sign(const struct key *key, const struct signature_mode *mod
         "--signing-algorithm",
         algorithm->name,
         "--message-type",
-        algorithm->message_type,
+        algorithm->hashes && !kms_hashes ? "DIGEST" : "RAW",
         "--message",
         "fileb:///dev/stdin",
         "--query=Signature",

@@ -17,10 +17,11 @@ const struct key_holder *holder_of(const char *name)
 }
 
 struct bytes sign_by_command(const char *command, const struct key *key,
-                             const struct signature_mode *mode, struct bytes message)
+                             const struct signature_mode *mode, struct bytes content)
 {
     setenv("KEELBOOT_KEY", key->name, 1);
     setenv("KEELBOOT_SCHEME", key->scheme->name, 1);
     setenv("KEELBOOT_MODE", mode->name, 1);
-    return process_run("--sign-command", (const char *[]){"sh", "-c", command, NULL}, message);
+    return process_run("--sign-command", (const char *[]){"sh", "-c", command, NULL},
+                       mode_message(mode, content));
 }

@@ -10,9 +10,9 @@ struct key_holder {
     /* Fetches the public key. `secret_file` may be NULL. */
     struct key (*open)(const char *name, const char *secret_file);
 
-    /* Signs what the mode's verifier takes as its message, in any form that the scheme imports. */
+    /* Signs these bytes in the mode; the result may have any form that the scheme imports. */
     struct bytes (*sign)(const struct key *key, const struct signature_mode *mode,
-                         struct bytes message);
+                         struct bytes content);
 };
 
 extern const struct key_holder holder_pkcs11, holder_aws_kms;
@@ -20,8 +20,8 @@ extern const struct key_holder holder_pkcs11, holder_aws_kms;
 /* NULL if the name is a file's. */
 const struct key_holder *holder_of(const char *name);
 
-/* Runs a shell command with the message as its input, and returns its output. */
+/* Runs a shell command with the mode's message as its input, and returns its output. */
 struct bytes sign_by_command(const char *command, const struct key *key,
-                             const struct signature_mode *mode, struct bytes message);
+                             const struct signature_mode *mode, struct bytes content);
 
 #endif

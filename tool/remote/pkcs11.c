@@ -74,8 +74,9 @@ static struct bytes digest_info(struct bytes digest)
 }
 
 static struct bytes sign(const struct key *key, const struct signature_mode *mode,
-                         struct bytes message)
+                         struct bytes content)
 {
+    struct bytes message = mode_message(mode, content);
     const struct token *token = key->held;
     CK_RSA_PKCS_PSS_PARAMS pss = {CKM_SHA256, CKG_MGF1_SHA256, SHA256_SIZE};
     CK_MECHANISM mechanism = {.mechanism = key->scheme == &scheme_ed25519 ? CKM_EDDSA : CKM_ECDSA};

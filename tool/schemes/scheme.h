@@ -65,6 +65,12 @@ const struct scheme *scheme_named(const char *name);
 /* NULL if the scheme has no mode of that name. */
 const struct signature_mode *scheme_mode(const struct scheme *scheme, const char *name);
 
+/* What a mode's verifier takes as its message, for these signed bytes. */
+static inline struct bytes mode_message(const struct signature_mode *mode, struct bytes content)
+{
+    return mode->pure ? content : hash_bytes(mode->hash, content);
+}
+
 static inline bool is_in_manifest(const struct signature_mode *mode)
 {
     return mode->form == kb_form_manifest;

@@ -81,29 +81,25 @@ struct buffer compose_signed_part(const struct arguments *arguments,
     return image;
 }
 
-/* One TLV for each hash in use. Returns what each signer is to sign. */
-static const struct bytes *add_digests(struct buffer *records, const struct signers *signers,
-                                       struct bytes signed_part)
+/* One TLV for each hash in use. */
+static void add_digests(struct buffer *records, const struct signers *signers,
+                        struct bytes signed_part)
 {
     if (signers->count == signers->in_manifest)
         tlv_append(records, signers->hash->tlv_type, hash_bytes(signers->hash, signed_part));
 
-    struct bytes *messages = allocate(signers->count * sizeof *messages);
     for (size_t i = signers->in_manifest; i < signers->count; i++) {
         const struct signature_mode *mode = signers->list[i].mode;
-        struct bytes digest = hash_bytes(mode->hash, signed_part);
         size_t first = signers->in_manifest;
         while (signers->list[first].mode->hash != mode->hash)
             first++;
         if (first == i)
-            tlv_append(records, mode->hash->tlv_type, digest);
-        messages[i] = mode->pure ? signed_part : digest;
+            tlv_append(records, mode->hash->tlv_type, hash_bytes(mode->hash, signed_part));
     }
-    return messages;
 }
 
 static struct bytes add_signature(struct buffer *records, const struct arguments *arguments,
-                                  const struct signer *signer, struct bytes message)
+                                  const struct signer *signer, struct bytes signed_part)
 {
     const struct scheme *scheme = signer->key.scheme;
     struct bytes encoded_key = scheme->encode(&signer->key);
@@ -113,7 +109,7 @@ static struct bytes add_signature(struct buffer *records, const struct arguments
         tlv_append(records, KB_TLV_KEY_HASH, hash_bytes(signer->mode->hash, encoded_key));
 
     struct buffer signature = {0};
-    buffer_append(&signature, signer->sign(signer, message));
+    buffer_append(&signature, signer->sign(signer, signed_part));
     if (option_is_set(arguments, "pad-sig") && signature.size < scheme->padded_signature_size)
         buffer_fill(&signature, 0, scheme->padded_signature_size - signature.size);
     tlv_append(records, scheme->signature_type, buffer_bytes(&signature));
@@ -147,12 +143,12 @@ const struct bytes *compose_signatures(const struct arguments *arguments,
     manifest_sign(image, signers, signatures);
 
     struct buffer records = {0};
-    const struct bytes *messages = add_digests(&records, signers, buffer_bytes(image));
+    add_digests(&records, signers, buffer_bytes(image));
     if (option_is_set(arguments, "pure"))
         tlv_append(&records, KB_TLV_PURE, (struct bytes){(const uint8_t[]){1}, 1});
 
     for (size_t i = signers->in_manifest; i < signers->count; i++)
-        signatures[i] = add_signature(&records, arguments, &signers->list[i], messages[i]);
+        signatures[i] = add_signature(&records, arguments, &signers->list[i], buffer_bytes(image));
     buffer_append(image, tlv_area(KB_UNPROTECTED_MAGIC, &records));
     check_as_device(signers, buffer_bytes(image));
     return signatures;

@@ -93,7 +93,7 @@ void manifest_sign(struct buffer *image, const struct signers *signers, struct b
 
     for (size_t i = 0; i < signers->in_manifest; i++) {
         const struct signer *signer = &signers->list[i];
-        signatures[i] = signer->sign(signer, hash_bytes(signer->mode->hash, message));
+        signatures[i] = signer->sign(signer, message);
         at = put(at + KB_TLV_PREFIX, in_fixed_width(signer, signatures[i]));
     }
 }

@@ -4,14 +4,14 @@
 #include "io/text.h"
 #include "remote/holder.h"
 
-static struct bytes sign_with_secret(const struct signer *signer, struct bytes message)
+static struct bytes sign_with_secret(const struct signer *signer, struct bytes content)
 {
     if (!signer->key.secret.size)
         fail("%s: this is a public key; signing needs the private one, --sign-command, or else "
              "--vector-to-sign and --fix-sig",
              signer->key.name);
-    return (signer->mode->sign ? signer->mode->sign : signer->key.scheme->sign)(&signer->key,
-                                                                                message);
+    return (signer->mode->sign ? signer->mode->sign : signer->key.scheme->sign)(
+        &signer->key, mode_message(signer->mode, content));
 }
 
 /* Binary, hexadecimal, base64 or base64url. No real signature reads as more than one of these. */
@@ -33,20 +33,20 @@ static struct bytes imported(const struct signer *signer, struct bytes signature
     return scheme->import_signature ? scheme->import_signature(&signer->key, signature) : signature;
 }
 
-static struct bytes sign_in_holder(const struct signer *signer, struct bytes message)
+static struct bytes sign_in_holder(const struct signer *signer, struct bytes content)
 {
-    return imported(signer, signer->key.holder->sign(&signer->key, signer->mode, message));
+    return imported(signer, signer->key.holder->sign(&signer->key, signer->mode, content));
 }
 
-static struct bytes sign_with_command(const struct signer *signer, struct bytes message)
+static struct bytes sign_with_command(const struct signer *signer, struct bytes content)
 {
-    struct bytes output = sign_by_command(signer->command, &signer->key, signer->mode, message);
+    struct bytes output = sign_by_command(signer->command, &signer->key, signer->mode, content);
     return imported(signer, decode_signature(output));
 }
 
-static struct bytes sign_from_file(const struct signer *signer, struct bytes message)
+static struct bytes sign_from_file(const struct signer *signer, struct bytes content)
 {
-    (void)message;
+    (void)content;
     if (!signer->source)
         fail("--fix-sig-pubkey %s: its signature is missing; give --fix-sig for each such key",
              signer->key.name);

@@ -8,8 +8,8 @@ struct signer {
     struct key key;
     const struct signature_mode *mode;
 
-    /* Signs the digest, or in a pure mode the image. The result is checked before it is used. */
-    struct bytes (*sign)(const struct signer *signer, struct bytes message);
+    /* Signs these bytes in its mode. The result is checked before it is used. */
+    struct bytes (*sign)(const struct signer *signer, struct bytes content);
     const char *source;  /* where signatures come from, for `sign` and for messages */
     const char *command; /* that signs, or NULL */
 };
