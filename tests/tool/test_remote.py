@@ -151,7 +151,8 @@ def test_kms_signs(keelboot, remote, kms):
         return "awskms:" + created.stdout.strip()
 
     curve, rsa = create("ECC_NIST_P256"), create("RSA_2048")
-    remote("--key", curve, "--key", rsa, env=kms)
+    # moto's PSS has a longer salt than that of KMS, and is rightly refused.
+    remote("--key", curve, "--key", rsa, "--rsa-padding", "pkcs1", env=kms)
     keelboot("getpub", "--key", curve, "-e", "pem", "-o", "public.pem", env=kms)
     verify(keelboot, "public.pem", [])
 
