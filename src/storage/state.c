@@ -5,20 +5,14 @@
 
 #include "base/memory.h"
 #include "storage/area.h"
+#include "storage/checksum.h"
 
 _Static_assert(sizeof(struct kb_snapshot) <= KB_WRITE_MAX, "a snapshot is one write");
 
-/* Each round is a bijection of the sum, so any change to one word shows. */
 static uint32_t checksum(const struct kb_state *state)
 {
-    const uint32_t *words = (const uint32_t *)&state->now;
-    uint32_t sum = KB_STATE_FORMAT;
-
-    for (uint32_t i = 1; i < kb_snapshot_size(state->layout) / sizeof *words; i++) {
-        sum = (sum ^ words[i]) * UINT32_C(0x9e3779b1);
-        sum ^= sum >> 15;
-    }
-    return sum;
+    return kb_checksum(KB_STATE_FORMAT, (const uint32_t *)&state->now, 1,
+                       kb_snapshot_size(state->layout) / sizeof(uint32_t));
 }
 
 static void pass(struct kb_state *state, uint32_t size)
