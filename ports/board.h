@@ -3,6 +3,7 @@
 #ifndef KB_PORTS_BOARD_H
 #define KB_PORTS_BOARD_H
 
+#include "keelboot/audit.h"
 #include "keelboot/config.h"
 #include "keelboot/parts.h"
 
@@ -53,7 +54,8 @@ const char *kb_core_prepare(void); /* turns caches on; NULL, or why this core ca
 _Noreturn void kb_core_halt(void);
 _Noreturn void kb_core_reset(void);
 
-/* In every program. */
+/* In every program. The audit area is there if board.ini has an [audit] section. */
+extern const struct kb_audit_area kb_board_audit_area;
 extern const struct kb_devices kb_board_devices;
 void kb_board_keep_alive(void);
 

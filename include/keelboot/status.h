@@ -59,7 +59,9 @@
     X(107, KEY_RECORD, "the record that holds the image's key is malformed")                       \
     X(108, OTHER_DEVICE, "the image is encrypted for another key, or its key record is damaged")   \
     X(109, CIPHERTEXT_UNLISTED, "the manifest does not list the ciphertext's digest")              \
-    X(110, CIPHERTEXT_DIGEST, "the ciphertext or its key record does not match the manifest")
+    X(110, CIPHERTEXT_DIGEST, "the ciphertext or its key record does not match the manifest")      \
+    X(113, NO_ENTRY, "the audit log holds no entry with that number")                              \
+    X(114, ENTRY_DAMAGED, "that entry of the audit log is damaged")
 
 #define KB_STATUS_ENUMERATOR(number, name, sentence) KB_##name = (number),
 typedef enum { KB_STATUSES(KB_STATUS_ENUMERATOR) } kb_status;

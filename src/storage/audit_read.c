@@ -6,7 +6,7 @@ _Static_assert(sizeof(struct kb_audit_entry) == 104, "an entry is stored as it s
 
 uint32_t kb_audit_check(const void *record, uint32_t size)
 {
-    return kb_checksum(KB_AUDIT_FORMAT, record, 0, size / sizeof(uint32_t) - 1);
+    return kb_checksum(KB_AUDIT_FORMAT, record, 0, size / 4 - 1);
 }
 
 /* Most places that hold no record are blank, and the first word shows that sooner. */
