@@ -49,13 +49,18 @@ function(_keelboot_add_program target inputs)
                      COMMAND ${CMAKE_OBJCOPY} -O binary ${stem}.elf ${stem}.bin VERBATIM)
 endfunction()
 
-# keelboot_add_bootloader(TARGET BOARD board.ini [KEYS file...] [SOURCES file...] [OUTPUT stem])
+# keelboot_add_bootloader(TARGET BOARD board.ini [KEYS file...] [DECRYPT_KEY file]
+#                         [SOURCES file...] [OUTPUT stem])
 #
 # Makes STEM.elf and STEM.bin. It trusts KEYS, of which only the public halves are used, and the
 # board file's own keys. SOURCES may hold drivers, and a main() in place of the standard one.
 function(keelboot_add_bootloader target)
-  cmake_parse_arguments(arg "" "BOARD;OUTPUT" "KEYS;SOURCES" ${ARGN})
+  cmake_parse_arguments(arg "" "BOARD;OUTPUT;DECRYPT_KEY" "KEYS;SOURCES" ${ARGN})
   list(TRANSFORM arg_KEYS PREPEND --key= OUTPUT_VARIABLE keys)
+  if(arg_DECRYPT_KEY)
+    list(APPEND keys --decrypt-key=${arg_DECRYPT_KEY})
+    list(APPEND arg_KEYS ${arg_DECRYPT_KEY})
+  endif()
   _keelboot_add_program(${target} "${arg_KEYS}" ${keys})
 endfunction()
 

@@ -171,6 +171,14 @@ struct sim_result sim_run(struct sim_device *device, sim_action *action, const v
     return (struct sim_result){SIM_RETURNED, status};
 }
 
+/* Otherwise a boot could find there what the last one had left. */
+static __attribute__((noinline, no_sanitize_address)) void scramble_stack(int noise)
+{
+    uint8_t stack[16 << 10];
+    memset(stack, noise, sizeof stack);
+    __asm__ volatile("" : : "r"(stack) : "memory");
+}
+
 kb_status sim_boot(struct sim_device *device, const void *argument)
 {
     const struct kb_layout *layout = &device->config.layout;
@@ -185,6 +193,7 @@ kb_status sim_boot(struct sim_device *device, const void *argument)
         if (model->flash.driver == &sim_ram_driver)
             memset(model->bytes, noise, model->size);
     device->entry = 0;
+    scramble_stack(noise);
     return kb_boot(&device->config);
 }
 

@@ -8,6 +8,48 @@
 #include "base/try.h"
 #include "storage/area.h"
 
+/* Plaintext is looked for in runs of this many bytes, at this distance. */
+enum { RUN_SIZE = 16, RUN_DISTANCE = 128 };
+
+static bool holds_ciphertext(const struct life *life, unsigned slot)
+{
+    const struct kb_config *config = &life->device->config;
+    return config->decryption && (slot == KB_SECONDARY || config->strategy == &kb_ram_load);
+}
+
+const struct sim_download *life_image(const struct life *life, unsigned version, unsigned index,
+                                      unsigned slot)
+{
+    return holds_ciphertext(life, slot) ? &life->encrypted[version - 1][index][slot]
+                                        : &life->images[version - 1][index][slot];
+}
+
+static bool shows_payload(const struct kb_area *area, uint32_t place,
+                          const struct sim_download *plain)
+{
+    const struct kb_header *header = (const struct kb_header *)plain->bytes;
+    uint32_t end = header->header_size + header->payload_size;
+
+    for (uint32_t at = header->header_size; at < end; at += RUN_DISTANCE) {
+        uint32_t start = kb_min(at + RUN_DISTANCE, end) - RUN_SIZE;
+        if (memcmp(sim_bytes(area, place + start), plain->bytes + start, RUN_SIZE) == 0)
+            return true;
+    }
+    return false;
+}
+
+static void expect_no_plaintext(struct life *life, unsigned index, unsigned slot)
+{
+    const struct kb_slots *slots = &life->device->slots[index];
+
+    for (unsigned version = 1; version <= LIFE_VERSIONS; version++)
+        for (size_t place = 0; place < KB_PLACES; place++)
+            life_expect(life,
+                        !shows_payload(&slots->slot[slot], slots->places[place],
+                                       &life->images[version - 1][index][slot]),
+                        "slot %u of image %u holds plaintext of version %u", slot, index, version);
+}
+
 void life_expect(struct life *life, bool holds, const char *format, ...)
 {
     if (holds || life->failure[0])
@@ -28,6 +70,9 @@ bool life_try(struct life *life, sim_action *action, const void *argument)
     life_expect(life, result.end != SIM_RETURNED || result.status == KB_OK, "%s: %s",
                 action == sim_boot ? "nothing boots" : "the application fails",
                 kb_status_text(result.status));
+    for (unsigned i = 0; i < 2U * life->device->config.layout.image_count; i++)
+        if (holds_ciphertext(life, i % 2))
+            expect_no_plaintext(life, i / 2, i % 2);
     return result.end == SIM_CUT;
 }
 
@@ -95,7 +140,7 @@ static kb_status stage_one(struct sim_device *device, const struct life_update *
 
     KB_TRY(kb_app_slot(layout, index, false, &idle));
     const struct sim_download *image =
-        &update->life->images[update->version - 1][index][idle - slots->slot];
+        life_image(update->life, update->version, index, (unsigned)(idle - slots->slot));
     KB_TRY(sim_stage(device, image));
     if (update->damaged && index + 1 == layout->image_count) {
         struct kb_area staged =

@@ -14,14 +14,23 @@ struct life {
      * images, each needs the others of its own version. */
     struct sim_download images[LIFE_VERSIONS][KB_IMAGES_MAX][2];
 
+    /* On a board that decrypts: the same, as they are staged. Those that are not encrypted are
+     * absent, and only ever programmed. */
+    struct sim_download encrypted[LIFE_VERSIONS][KB_IMAGES_MAX][2];
+
     unsigned running;  /* the version that the last boot started */
     char failure[200]; /* the first check that failed, or empty */
 };
 
+/* An image as it is written to a slot. */
+const struct sim_download *life_image(const struct life *life, unsigned version, unsigned index,
+                                      unsigned slot);
+
 void life_expect(struct life *life, bool holds, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-/* Runs an action that may be cut, but must not fail. True if it was cut. */
+/* Runs an action that may be cut, but must not fail or leave plaintext where images are staged.
+ * True if it was cut. */
 bool life_try(struct life *life, sim_action *action, const void *argument);
 
 /* Boots with no cut, and checks that every image is started whole, and all of one version. */

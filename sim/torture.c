@@ -55,7 +55,7 @@ static void lead_up(struct torture *torture, struct moments *moments)
 
     restore(torture, moments->blank, LEAD_UP);
     for (unsigned i = 0; i < life->device->config.layout.image_count; i++)
-        life_try(life, sim_program, &life->images[0][i][KB_PRIMARY]);
+        life_try(life, sim_program, life_image(life, 1, i, KB_PRIMARY));
     scenario->lead_up(life);
     save(torture, &moments->before);
 

@@ -11,6 +11,7 @@ extern const struct command command_configure;
 extern const struct command command_importkey;
 extern const struct command command_getpub;
 extern const struct command command_getpubhash;
+extern const struct command command_getpriv;
 extern const struct command command_keyinfo;
 extern const struct command command_sign;
 extern const struct command command_verify;
@@ -23,10 +24,23 @@ extern const struct command command_selftest;
 extern const struct command command_estimate;
 
 static const struct command *const commands[] = {
-    &command_keygen,  &command_importkey, &command_getpub,   &command_getpubhash,
-    &command_keyinfo, &command_sign,      &command_verify,   &command_info,
-    &command_prepare, &command_configure, &command_odds,     &command_sim,
-    &command_torture, &command_selftest,  &command_estimate, NULL,
+    &command_keygen,
+    &command_importkey,
+    &command_getpub,
+    &command_getpubhash,
+    &command_getpriv,
+    &command_keyinfo,
+    &command_sign,
+    &command_verify,
+    &command_info,
+    &command_prepare,
+    &command_configure,
+    &command_odds,
+    &command_sim,
+    &command_torture,
+    &command_selftest,
+    &command_estimate,
+    NULL,
 };
 
 static void print_overview(FILE *stream)

@@ -170,7 +170,6 @@ def test_custom_tlv_from_a_file(sign):
     ("--fix-sig app", "--fix-sig-pubkey"), ("--sig-out app", "replace the input"),
     ("--sig-out out.bin", "name another"), ("--pad=yes", "takes no value"),
     ("--slot-s", "no option --slot-s"), ("extra", "one argument too many"),
-    ("-E key", "--encrypt is not supported"), ("-c", "--clear is not supported"),
     ("--compression lzma2", "--compression is not"), ("-e big", "--endian big is not supported"),
 ])
 def test_bad_options(sign, options, message):

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "board/decryption.h"
 #include "board/memory_map.h"
 #include "board/parts.h"
 #include "board/payload.h"
@@ -190,6 +191,7 @@ static void plan(struct board *board)
     config->layout.shared_size = board->shared.size;
     parts_choose(board);
     payload_choose(board);
+    decryption_choose(board);
 
     struct plan_fault fault = {0};
     if (!plan_layout(config, board->slots, (enum staging)board->staging, &fault))

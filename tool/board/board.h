@@ -19,7 +19,7 @@ enum board_strategy {
 };
 enum board_counter { COUNTER_NONE, COUNTER_STATE, COUNTER_OTP };
 enum board_rule { RULE_ADDRESS, RULE_VECTORS, RULE_VERSION };
-enum board_protection { PROTECTION_BOOTLOADER, PROTECTION_STATE, PROTECTION_SLOT };
+enum board_protection { PROTECTION_BOOTLOADER, PROTECTION_READ, PROTECTION_STATE, PROTECTION_SLOT };
 enum board_check { CHECK_WHOLE, CHECK_PARTS, CHECK_SAMPLED };
 enum board_variant { VARIANT_FAST, VARIANT_SMALL, VARIANT_PREPARED, VARIANT_AS_KEY };
 enum board_digest { DIGEST_SHA256, DIGEST_SHA384, DIGEST_SHA512, DIGEST_PURE, DIGEST_QDSA };
@@ -68,6 +68,14 @@ struct board_payload {
     uint32_t check, hash, parts, cell, cores, sample;
 };
 
+/* [decrypt]. `methods` has a bit for each enum wrap_method, and is 0 without the section. */
+struct board_decrypt {
+    uint32_t methods;
+    const char *key;
+    bool verify_first;
+    struct kb_decryption *host; /* what config.decryption points at */
+};
+
 struct board {
     const char *path;
     const struct ini_section *sections;
@@ -101,6 +109,7 @@ struct board {
     struct board_range state;
 
     struct board_payload payload;
+    struct board_decrypt decrypt;
 };
 
 struct board *board_load(const char *path);

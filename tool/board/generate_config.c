@@ -1,3 +1,4 @@
+#include "board/decryption.h"
 #include "board/generate.h"
 #include "board/parts.h"
 #include "board/payload.h"
@@ -236,6 +237,7 @@ const char *generate_bootloader_config(const struct board *board, const struct b
     print_keys(&out, trust);
     print_policy(&out, board);
     print_hand_over(&out, board);
+    const char *decryption = decryption_print(&out, board, trust);
     const char *payload = payload_print(&out, board);
 
     buffer_printf(&out, "\nstatic struct kb_image images[%zu];\n", board->image_count);
@@ -249,6 +251,7 @@ const char *generate_bootloader_config(const struct board *board, const struct b
     print_member(&out, "trust", "", trust_text(trust));
     print_member(&out, "port.jump", "", "kb_board_jump");
     print_member(&out, "port.show_bank", "", board->show_bank);
+    print_member(&out, "decryption", "", decryption);
     print_member(&out, "payload", "", payload);
     print_member(&out, "counter", "&", counter_symbol(board));
     print_member(&out, "rules", "", config->rules ? "rules" : NULL);

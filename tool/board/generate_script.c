@@ -4,7 +4,12 @@
 #include "board/memory_map.h"
 #include "board/riscv.h"
 
-enum { BOOTLOADER_STACK = 4 << 10, MLDSA_STACK = 13 << 10, APPLICATION_STACK = 512 };
+enum {
+    BOOTLOADER_STACK = 4 << 10,
+    MLDSA_STACK = 13 << 10,
+    DECRYPTION_STACK = 2 << 10,
+    APPLICATION_STACK = 512
+};
 
 static void print_region(struct buffer *out, const char *name, struct board_range range)
 {
@@ -48,7 +53,7 @@ const char *generate_bootloader_script(const struct board *board, const struct b
     if (!board->vtor)
         buffer_printf(&out, "kb_forward_to = 0x%08x;\n", board->ram.address);
     buffer_printf(&out, "%s%s", riscv_symbols(board), riscv_pmp_symbols(board));
-    print_stack_check(&out, stack_needed(trust));
+    print_stack_check(&out, stack_needed(trust) + (board->decrypt.methods ? DECRYPTION_STACK : 0));
     return buffer_text(&out);
 }
 

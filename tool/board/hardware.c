@@ -13,6 +13,7 @@ static const struct {
     const char *without; /* what an application that has been taken over can then do */
 } reliances[] = {
     {"bootloader", "code", PROTECTION_BOOTLOADER, "replace the bootloader and its keys"},
+    {"decrypt", "method", PROTECTION_READ, "read the private key in the bootloader's code"},
     {"update", "state", PROTECTION_STATE,
      "forge the update journal and lower a counter kept there"},
 };

@@ -4,13 +4,15 @@
 
 #include "base/bytes.h"
 #include "board/readers.h"
+#include "encryption/device_key.h"
 #include "payload/list.h"
 
 enum { DEFAULT_HEADER_SIZE = 0x200 };
 
 const char *const core_names[] = {"m0plus", "m3", "m4", "m7", "m33", "rv32", "rv64", NULL};
 const char *const strategy_names[] = {"swap", "overwrite", "direct", "dual-bank", "ram-load", NULL};
-const char *const protection_names[] = {"bootloader-lock", "state-lock", "slot-lock", NULL};
+const char *const protection_names[] = {"bootloader-lock", "read-lock", "state-lock", "slot-lock",
+                                        NULL};
 const char *const variant_names[] = {"fast", "small", "prepared", NULL};
 const char *const digest_names[] = {"sha256", "sha384", "sha512", "pure", "qdsa", NULL};
 static const char *const signature_names[] = {"classic", "manifest", NULL};
@@ -85,6 +87,13 @@ static const struct setting payload_settings[] = {
     {"cell", read_number, BOARD(payload.cell), "256", .least = KB_CELL_MIN, .most = KB_CELL_MAX},
     {"cores", read_number, BOARD(payload.cores), .least = 1, .most = KB_CORES_MAX},
     {"sample", read_number, BOARD(payload.sample), "16", .least = 1, .most = KB_PARTS_MAX},
+    {0},
+};
+
+static const struct setting decrypt_settings[] = {
+    {"method", read_choices, BOARD(decrypt.methods), "x25519", wrap_names, .required = true},
+    {"key", read_text, BOARD(decrypt.key), "keys/device.pem"},
+    {"verify-first", read_yes_or_no, BOARD(decrypt.verify_first)},
     {0},
 };
 
@@ -179,6 +188,7 @@ static const struct section_kind kinds[] = {
     {"update", begin_board, update_settings, false},
     {"policy", begin_board, policy_settings, false},
     {"payload", begin_board, payload_settings, false},
+    {"decrypt", begin_board, decrypt_settings, false},
     {"flash", begin_flash, flash_settings, true},
     {"image", begin_image, image_settings, true},
     {"verify", begin_verify, key_settings + 1, false},

@@ -109,7 +109,7 @@ static void add_key(struct table *table, struct key key, const struct board_key 
 
 static bool needs_buffer(const struct board *board)
 {
-    bool needed = board->skip_equal;
+    bool needed = board->decrypt.methods || board->skip_equal;
     for (size_t i = 0; i < board->image_count; i++)
         for (unsigned slot = KB_PRIMARY; slot <= KB_SECONDARY; slot++)
             needed = needed || !board_flash_of(&board->slots[i].slot[slot])->mapped;

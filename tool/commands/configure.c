@@ -3,9 +3,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "board/decryption.h"
 #include "board/generate.h"
 #include "board/hardware.h"
 #include "board/settings.h"
+#include "encryption/device_key.h"
 #include "io/file.h"
 #include "keys/key.h"
 
@@ -34,6 +36,16 @@ static const char *output_path(const char *folder, const char *name)
     return path;
 }
 
+/* What is written from now on is for the owner's eyes only, this file included if it exists. */
+static void keep_private(const char *path)
+{
+    umask(S_IRWXG | S_IRWXO);
+    if (chmod(path, S_IRUSR | S_IWUSR) != 0 && errno != ENOENT)
+        fail("%s: it would hold a private key, and cannot be closed to others: %s; choose another "
+             "folder",
+             path, strerror(errno));
+}
+
 static void append_make_word(struct buffer *rule, const char *path)
 {
     for (; *path; path++)
@@ -50,6 +62,10 @@ static const char *dependency_rule(const struct board *board, const char *target
         buffer_printf(&rule, " ");
         append_make_word(&rule, board_key_path(board, &board->keys[i]));
     }
+    if (decryption_key_path(board)) {
+        buffer_printf(&rule, " ");
+        append_make_word(&rule, decryption_key_path(board));
+    }
     return text_of("%s\n", buffer_text(&rule));
 }
 
@@ -62,6 +78,7 @@ static void check_options(const struct arguments *arguments, const struct board 
              core_names[board->core]);
 
     option_exclude(arguments, "application", "key");
+    option_exclude(arguments, "application", "decrypt-key");
     if (!option_is_set(arguments, "application") &&
         (option_is_set(arguments, "image") || option_is_set(arguments, "slot")))
         fail("--image and --slot choose among applications; add --application");
@@ -82,6 +99,7 @@ static int run(const struct arguments *arguments)
             option_equals(arguments, "slot", "secondary"));
     } else {
         struct board_trust trust = board_trust(board, arguments);
+        decryption_load_key(board, arguments, &trust.trust);
         config = generate_bootloader_config(board, &trust);
         script = generate_bootloader_script(board, &trust);
     }
@@ -92,6 +110,8 @@ static int run(const struct arguments *arguments)
     const char *script_path = output_path(folder, "link.ld");
     file_protect_input(board->path, option_text(arguments, "depfile"));
     make_folder(folder);
+    if (board->config.decryption && board->config.decryption->secret)
+        keep_private(config_path);
     file_write(config_path, bytes_of_text(config));
     file_write(script_path, bytes_of_text(script));
     if (option_is_set(arguments, "depfile"))
@@ -103,6 +123,7 @@ static int run(const struct arguments *arguments)
 static const struct option_spec options[] = {
     {"board", "b", "FILE", "the board file", OPTION_REQUIRED},
     {"key", "k", "FILE", "a key to trust, beside those of the board file", OPTION_REPEATED},
+    OPTION_DECRYPT_KEY,
     {"application", NULL, NULL, "for an application, instead of the bootloader", OPTION_OPTIONAL},
     {"image", NULL, "NAME", "which application; the default is the first", OPTION_OPTIONAL},
     {"slot", NULL, "primary|secondary", "where it runs, with the direct strategy", OPTION_OPTIONAL},
@@ -119,7 +140,7 @@ const struct command command_configure = {
     .operands = "FOLDER",
     .example = "--board board.ini --key key.pub.pem build/boot",
     .details = "Checks the board file, and writes config.c and link.ld into FOLDER. Only the "
-               "public half of a key is used.",
+               "public half of a --key is used; a --decrypt-key is written into config.c.",
     .options = options,
     .run = run,
 };

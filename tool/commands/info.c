@@ -62,6 +62,17 @@ static const char *show_tlv(const json_t *tlv)
                    text_in(tlv, "value"), 2 * size > VALUE_DIGITS_SHOWN ? "..." : "");
 }
 
+static const char *show_encryption(const json_t *encryption)
+{
+    if (!json_is_object(encryption))
+        return NULL;
+    return text_of("key wrapped by %s; %s",
+                   holds(encryption, "method") ? text_in(encryption, "method") : "no known method",
+                   holds(encryption, "clear")
+                       ? "the payload is plain, for the primary slot"
+                       : "the payload is ciphertext, and digests are of the plaintext");
+}
+
 static void print_page(const char *path, const json_t *image)
 {
     print_row("file", text_of("%s (%s)", path, text_in(image, "file_format")));
@@ -73,6 +84,7 @@ static void print_page(const char *path, const json_t *image)
                       grouped(number_in(image, "header_size")),
                       grouped(number_in(image, "payload_size"))));
     print_rows(json_object_get(image, "flags"), "flag", json_string_value);
+    print_row("encryption", show_encryption(json_object_get(image, "encryption")));
     if (number_in(image, "load_address"))
         print_row("load address", text_of("0x%08x", number_in(image, "load_address")));
     if (holds(image, "security_counter"))

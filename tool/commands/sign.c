@@ -1,6 +1,7 @@
 /* `sign`. The options are imgtool's, with the same meanings. */
 #include <string.h>
 
+#include "encryption/encrypt.h"
 #include "io/file.h"
 #include "io/text.h"
 #include "signing/compose.h"
@@ -33,6 +34,8 @@ static void protect_inputs(const struct arguments *arguments, const struct firmw
         file_protect_input(firmware->path, output);
     file_protect_input(firmware->path, signature);
     file_protect_input(option_text(arguments, "board"), output);
+    file_protect_input(option_text(arguments, "encrypt"), output);
+    file_protect_input(option_text(arguments, "encrypt"), signature);
     for (size_t i = 0; i < signers->count; i++) {
         file_protect_input(signers->list[i].key.name, output);
         file_protect_input(signers->list[i].key.name, signature);
@@ -86,6 +89,7 @@ static int run(const struct arguments *given)
     struct firmware firmware = firmware_load(arguments->operands[0]);
     struct slot slot = option_is_set(arguments, "board") ? slot_for_board(arguments, &firmware)
                                                          : slot_from_options(arguments, &firmware);
+    slot_add_encryption(&slot, arguments);
     struct signers signers = signers_from_options(arguments);
     protect_inputs(arguments, &firmware, &signers);
 
@@ -97,6 +101,7 @@ static int run(const struct arguments *given)
     }
 
     const struct bytes *signatures = compose_signatures(arguments, &signers, &image);
+    encryption_finish(slot.encryption, &image);
     slot_check_fit(&slot, &firmware, "the signed image", image.size);
     struct bytes file = slot_file(&slot, arguments, output, buffer_bytes(&image));
     if (option_is_set(arguments, "sig-out"))
@@ -106,8 +111,6 @@ static int run(const struct arguments *given)
         warn_user("%s: without --key it has only a digest, and keelboot will not boot it", output);
     return EXIT_DONE;
 }
-
-#define NO_ENCRYPTION "this release has no encryption; leave the option out"
 
 static const struct option_spec options[] = {
     {"key", "k", "FILE", "a private key, pkcs11:URI or awskms:ID", OPTION_REPEATED},
@@ -159,13 +162,15 @@ static const struct option_spec options[] = {
     {"fix-sig-pubkey", NULL, "FILE", "its public key", OPTION_REPEATED},
     {"sig-out", NULL, "FILE", "also save each signature, as a line of base64", OPTION_OPTIONAL},
 
+    {"encrypt", "E", "FILE", "encrypt for this X25519, P-256 or AES key", OPTION_OPTIONAL},
+    {"encrypt-keylen", NULL, "128|256", "AES-128 if not given", OPTION_OPTIONAL},
+    {"hmac-sha", NULL, "auto|256|512", "the hash that wraps the key; else 256", OPTION_OPTIONAL},
+    {"clear", "c", NULL, "leave the payload plain, for the primary slot", OPTION_OPTIONAL},
+    {"save-enctlv", NULL, NULL, "leave MCUboot's trailer room for key records", OPTION_OPTIONAL},
+    {"list-ciphertext", NULL, NULL, "sign the ciphertext too, in a manifest", OPTION_OPTIONAL},
+
     {"endian", "e", "ORDER", "only little", OPTION_OPTIONAL},
     {"compression", NULL, "KIND", "only disabled", OPTION_OPTIONAL},
-    {"encrypt", "E", "FILE", NO_ENCRYPTION, OPTION_REFUSED},
-    {"encrypt-keylen", NULL, "N", NO_ENCRYPTION, OPTION_REFUSED},
-    {"hmac-sha", NULL, "N", NO_ENCRYPTION, OPTION_REFUSED},
-    {"clear", "c", NULL, NO_ENCRYPTION, OPTION_REFUSED},
-    {"save-enctlv", NULL, NULL, NO_ENCRYPTION, OPTION_REFUSED},
     {0},
 };
 

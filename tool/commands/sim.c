@@ -5,6 +5,7 @@
 #include "app/view.h"
 #include "base/try.h"
 #include "board/trust.h"
+#include "encryption/device_key.h"
 #include "firmware/firmware.h"
 #include "images/refusal.h"
 #include "images/text.h"
@@ -113,8 +114,10 @@ static struct sim_result act(struct sim_device *device, const struct arguments *
         fail("there is no action \"%s\"; choose program, stage, confirm or boot", action);
     if (arguments->operand_count != 1)
         fail("%s: it takes no image", action);
-    if (boots)
+    if (boots) {
         sim_trust(device, board_trust(board, arguments).trust);
+        simulated_decryption(device, board, arguments);
+    }
     return sim_run(device, boots ? sim_boot : sim_confirm, NULL);
 }
 
@@ -160,6 +163,7 @@ static int run(const struct arguments *arguments)
 static const struct option_spec options[] = {
     {"flash", "f", "FILE", "the device; a new file is a blank one", OPTION_REQUIRED},
     {"key", "k", "FILE", "a key that the bootloader trusts", OPTION_REPEATED},
+    OPTION_DECRYPT_KEY,
     OPTION_PASSPHRASE_FILE,
     {"board", "b", "FILE", "its layout; else a swap between two slots of 320 KiB", OPTION_OPTIONAL},
     {"image", NULL, "NAME", "which of the board's images; else the first", OPTION_OPTIONAL},

@@ -1,6 +1,7 @@
 /* `verify`: the device's own check, with the given keys trusted in each of their modes. */
 #include <stdio.h>
 
+#include "encryption/decrypt.h"
 #include "firmware/firmware.h"
 #include "images/refusal.h"
 #include "images/text.h"
@@ -76,16 +77,23 @@ static int judge_quorum(const char *path, struct kb_image *image, const struct k
 }
 
 static int judge(const char *path, struct kb_image *image, const struct key *keys, size_t count,
-                 bool pkcs1, size_t needed)
+                 bool pkcs1, size_t needed, bool decrypted)
 {
     struct finding finding = examine(image, keys, count, pkcs1);
     kb_status flags = kb_check_flags(image);
+    if (flags == KB_ENCRYPTED && decrypted)
+        flags = KB_OK;
+    if (finding.status == KB_OK && flags == KB_ENCRYPTED)
+        return refuse(path, text_of("it is %s, but the image is encrypted by its flag and plain by "
+                                    "its payload, which suits only the primary slot; give --clear "
+                                    "for that",
+                                    signature_text(&finding)));
     if (finding.status == KB_OK && flags == KB_OK)
         return judge_quorum(path, image, keys, count, pkcs1, needed);
     if (finding.status == KB_OK)
         return refuse(path,
                       text_of("it is %s, but %s", signature_text(&finding), kb_status_text(flags)));
-    if (image->header.flags & KB_FLAGS_ENCRYPTED)
+    if (image->header.flags & KB_FLAGS_ENCRYPTED && !decrypted)
         return refuse(path, text_of("no signature was checked: %s", refusal_text(KB_ENCRYPTED)));
 
     struct finding other = examine(image, keys, count, !pkcs1);
@@ -120,10 +128,23 @@ static int run(const struct arguments *arguments)
     struct firmware file = firmware_load(arguments->operands[0]);
     struct kb_image image;
     kb_status status = view_open(&image, file.content);
+    const char *device_key = option_text(arguments, "decrypt-key");
+    option_exclude(arguments, "decrypt-key", "clear");
+    if (device_key) {
+        struct recipient recipient =
+            recipient_load_private(device_key, option_text(arguments, "passphrase-file"));
+        if (status == KB_OK && kb_check_flags(&image) == KB_ENCRYPTED &&
+            view_check_digests(&image) == KB_OK)
+            return refuse(file.path,
+                          "its payload is not ciphertext, so it cannot be staged; sign without "
+                          "--clear, or verify with --clear for the primary slot");
+        if (status == KB_OK)
+            status = decrypt_image(&image, file.content, &recipient);
+    }
     if (status != KB_OK)
         return refuse(file.path, refusal_text(status));
     return judge(file.path, &image, keys, count, option_equals(arguments, "rsa-padding", "pkcs1"),
-                 needed);
+                 needed, device_key || option_is_set(arguments, "clear"));
 }
 
 static const struct option_spec options[] = {
@@ -132,7 +153,8 @@ static const struct option_spec options[] = {
      OPTION_OPTIONAL},
     {"rsa-padding", NULL, "pss|pkcs1", "pss if not given", OPTION_OPTIONAL},
     OPTION_PASSPHRASE_FILE,
-    {"decrypt-key", NULL, "FILE", "this release has no encryption", OPTION_REFUSED},
+    OPTION_DECRYPT_KEY,
+    {"clear", "c", NULL, "take an encrypted image's payload as decrypted", OPTION_OPTIONAL},
     {0},
 };
 

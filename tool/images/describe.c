@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/bytes.h"
+#include "encryption/decrypt.h"
 #include "images/text.h"
 #include "images/trailer.h"
 #include "images/view.h"
@@ -32,17 +33,18 @@ static const struct named tlv_names[] = {
     {KB_TLV_RSA3072, "rsa3072"},
     {KB_TLV_ED25519, "ed25519"},
     {KB_TLV_PURE, "pure"},
-    {0x30, "wrapped-key-rsa"},
-    {0x31, "wrapped-key-aes"},
-    {0x32, "wrapped-key-p256"},
-    {0x33, "wrapped-key-x25519"},
-    {0x34, "wrapped-key-x25519-sha512"},
+    {KB_TLV_KEY_RSA, "wrapped-key-rsa"},
+    {KB_TLV_KEY_AES, "wrapped-key-aes"},
+    {KB_TLV_KEY_P256, "wrapped-key-p256"},
+    {KB_TLV_KEY_X25519, "wrapped-key-x25519"},
+    {KB_TLV_KEY_X25519_SHA512, "wrapped-key-x25519-sha512"},
     {KB_TLV_DEPENDENCY, "dependency"},
     {KB_TLV_COUNTER, "security-counter"},
     {KB_TLV_BOOT_RECORD, "boot-record"},
     {KB_TLV_VENDOR_UUID, "vendor-uuid"},
     {KB_TLV_CLASS_UUID, "class-uuid"},
     {KB_TLV_PARTS, "parts"},
+    {KB_TLV_CIPHERTEXT, "ciphertext-digest"},
     {KB_TLV_SIGNER, "manifest-signer"},
     {KB_TLV_SIGNATURE, "manifest-signature"},
 };
@@ -189,6 +191,7 @@ json_t *describe_image(const struct firmware *file, struct kb_image *image)
         {"payload_size", json_integer(header->payload_size)},
         {"image_size", json_integer(image->size)},
         {"flags", describe_flags(header->flags)},
+        {"encryption", describe_encryption(image)},
         {"load_address", json_integer(header->load_address)},
         {"security_counter", describe_counter(image)},
         {"vendor_uuid", describe_uuid(image, KB_TLV_VENDOR_UUID)},

@@ -18,7 +18,11 @@ static const char *way_out(kb_status status)
     case KB_UNKNOWN_KEY:
         return "compare the key that `keelboot info` shows with `keelboot getpubhash`";
     case KB_ENCRYPTED:
-        return "verify an unencrypted build";
+        return "give the device's private key with --decrypt-key";
+    case KB_RSA_OAEP:
+        return "encrypt it for an X25519 or P-256 key";
+    case KB_CIPHERTEXT_UNLISTED:
+        return "sign with --list-ciphertext";
     case KB_NOT_BOOTABLE:
         return "sign without --non-bootable";
     default:

@@ -37,6 +37,9 @@ struct key_info {
  * the terminal. */
 struct key key_load(const char *path, const char *passphrase_file);
 
+/* The same for a file that has been read. */
+struct key key_parse(const char *path, struct bytes content, const char *passphrase_file);
+
 /* The key that the last option of this name gives, with --passphrase-file applied. */
 struct key key_from_option(const struct arguments *arguments, const char *name);
 

@@ -107,17 +107,9 @@ static bool starts_like_der(struct bytes content)
             content.data[2] == DER_INTEGER);
 }
 
-struct key key_load(const char *path, const char *passphrase_file)
+struct key key_parse(const char *path, struct bytes content, const char *passphrase_file)
 {
-    if (strstr(path, "-----BEGIN"))
-        fail("a key was given in place of its file's name; name the file, or pipe the key to `-`");
-    const struct key_holder *holder = holder_of(path);
-    if (holder) {
-        struct key key = holder->open(path, passphrase_file);
-        key.holder = holder;
-        return key;
-    }
-    struct bytes content = file_read(path, SMALL_FILE_MAX), decoded;
+    struct bytes decoded;
     if (!content.size)
         fail("%s: the file is empty; " NEEDED, path);
 
@@ -132,6 +124,19 @@ struct key key_load(const char *path, const char *passphrase_file)
     if (strncmp(text, "ssh-", 4) == 0 || strncmp(text, "ecdsa-sha2-", 11) == 0)
         fail("%s: this is an OpenSSH public key; " NEEDED, path);
     fail("%s: these %s bytes are not a key; " NEEDED, path, grouped(content.size));
+}
+
+struct key key_load(const char *path, const char *passphrase_file)
+{
+    if (strstr(path, "-----BEGIN"))
+        fail("a key was given in place of its file's name; name the file, or pipe the key to `-`");
+    const struct key_holder *holder = holder_of(path);
+    if (holder) {
+        struct key key = holder->open(path, passphrase_file);
+        key.holder = holder;
+        return key;
+    }
+    return key_parse(path, file_read(path, SMALL_FILE_MAX), passphrase_file);
 }
 
 struct key key_from_option(const struct arguments *arguments, const char *name)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/bytes.h"
+#include "encryption/encrypt.h"
 #include "images/text.h"
 #include "images/view.h"
 #include "payload/list.h"
@@ -64,10 +65,12 @@ struct buffer compose_signed_part(const struct arguments *arguments,
                                   const struct signers *signers)
 {
     struct kb_header header = header_from_options(arguments);
-    struct bytes payload = find_payload(firmware, slot);
-    struct bytes parts = list_reserve(arguments, slot->header_size + payload.size);
-    struct bytes tlvs = protected_area(arguments, &header.version, signers, parts);
     header.header_size = (uint16_t)slot->header_size;
+    struct bytes payload = encryption_pad(slot->encryption, &header, find_payload(firmware, slot));
+    struct buffer digests = {0};
+    buffer_append(&digests, encryption_tlvs(slot->encryption, payload));
+    buffer_append(&digests, list_reserve(arguments, slot->header_size + payload.size));
+    struct bytes tlvs = protected_area(arguments, &header.version, signers, buffer_bytes(&digests));
     header.payload_size = (uint32_t)payload.size;
     header.protected_size = (uint16_t)tlvs.size;
 

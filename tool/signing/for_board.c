@@ -4,6 +4,7 @@
 
 #include "base/bytes.h"
 #include "board/settings.h"
+#include "encryption/device_key.h"
 #include "payload/list.h"
 
 struct target {
@@ -100,6 +101,24 @@ static void imply_parts(const struct target *target)
         imply(target, "cell", text_of("%u", payload->cell));
 }
 
+static void imply_encryption(const struct target *target)
+{
+    const struct board *board = target->board;
+
+    if (!option_is_set(target->arguments, "encrypt"))
+        return;
+    if (!board->decrypt.methods)
+        fail("--encrypt: the bootloader of %s does not decrypt; add a [decrypt] section, or leave "
+             "the option out",
+             board->path);
+    if (board->decrypt.methods == 1U << WRAP_X25519_SHA512)
+        imply(target, "hmac-sha", "512");
+    if (board->decrypt.verify_first)
+        imply(target, "list-ciphertext", NULL);
+    if (board->strategy == STRATEGY_RAM_LOAD && option_is_set(target->arguments, "clear"))
+        fail("--clear: with ram-load both slots hold ciphertext; leave the option out");
+}
+
 static bool starts_with_zeros(struct bytes content, size_t count)
 {
     return bytes_start_with(content, (struct bytes){allocate(count), count});
@@ -139,6 +158,7 @@ struct slot slot_for_board(struct arguments *arguments, const struct firmware *f
 
     imply_slot(&target);
     imply_policy(&target);
+    imply_encryption(&target);
     imply_parts(&target);
     if (!starts_with_zeros(firmware->content, target.image->header_size))
         imply(&target, "pad-header", NULL);
@@ -149,5 +169,6 @@ struct slot slot_for_board(struct arguments *arguments, const struct firmware *f
     slot.limit_reason =
         text_of("what the slots of %s take, at %s", ini_title(target.image->section),
                 ini_place(target.image->section, "primary"));
+    slot.wrap_methods = target.board->decrypt.methods;
     return slot;
 }

@@ -153,10 +153,10 @@ static struct bytes custom_file(const char *path)
 }
 
 struct bytes protected_area(const struct arguments *arguments, const struct kb_version *version,
-                            const struct signers *signers, struct bytes parts)
+                            const struct signers *signers, struct bytes digests)
 {
     struct buffer records = {0};
-    buffer_append(&records, parts);
+    buffer_append(&records, digests);
     add_counter(&records, arguments, version);
     add_boot_record(&records, option_text(arguments, "boot-record"), version, signers);
     if (option_is_set(arguments, "dependencies"))

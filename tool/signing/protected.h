@@ -7,6 +7,6 @@
 /* The protected TLV area that the options ask for, in imgtool's order; empty if they ask for none.
  */
 struct bytes protected_area(const struct arguments *arguments, const struct kb_version *version,
-                            const struct signers *signers, struct bytes parts);
+                            const struct signers *signers, struct bytes digests);
 
 #endif

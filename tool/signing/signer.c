@@ -104,7 +104,8 @@ static struct signers in_signing_order(const struct signers *given,
                                        const struct arguments *arguments)
 {
     struct signers signers = {.list = allocate(2 * given->count * sizeof *signers.list)};
-    bool twice = option_is_set(arguments, "manifest") || option_is_set(arguments, "parts");
+    bool twice = option_is_set(arguments, "manifest") || option_is_set(arguments, "parts") ||
+                 option_is_set(arguments, "list-ciphertext");
     size_t next_file = option_count(arguments, "fix-sig-pubkey");
 
     for (size_t i = 0; i < given->count; i++) {

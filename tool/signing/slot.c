@@ -4,10 +4,12 @@
 #include <string.h>
 #include <strings.h>
 
+#include "encryption/encrypt.h"
 #include "images/trailer.h"
 #include "keelboot/image.h"
+#include "storage/area.h"
 
-enum { DEFAULT_MAX_SECTORS = 128, SWAP_STEPS_PER_SECTOR = 3 };
+enum { DEFAULT_MAX_SECTORS = 128, SWAP_STEPS_PER_SECTOR = 3, TRAILER_KEY_SIZE = 16 };
 
 static uint8_t erased_value(const struct arguments *arguments)
 {
@@ -62,6 +64,26 @@ struct slot slot_from_options(const struct arguments *arguments, const struct fi
     set_limit(&slot, arguments);
     set_address(&slot, arguments, firmware);
     return slot;
+}
+
+/* For a swap, imgtool leaves room for two keys in the trailer. A board file gives the limit itself.
+ */
+void slot_add_encryption(struct slot *slot, const struct arguments *arguments)
+{
+    slot->encryption = encryption_from_options(arguments);
+    if (slot->encryption && slot->wrap_methods &&
+        !(slot->wrap_methods >> slot->encryption->method & 1))
+        fail("--encrypt: this makes a record for %s, which is no `method` of %s; give the device's "
+             "key",
+             wrap_names[slot->encryption->method], option_text(arguments, "board"));
+    if (!slot->encryption || !slot->has_confirm_flag || slot->limit == FIRMWARE_MAX ||
+        option_is_set(arguments, "board"))
+        return;
+    size_t size =
+        option_is_set(arguments, "save-enctlv") ? slot->encryption->record.size : TRAILER_KEY_SIZE;
+    uint32_t reserve = 2 * kb_round_up((uint32_t)size, slot->trailer_unit);
+    slot->limit -= kb_min(slot->limit, reserve);
+    slot->limit_reason = text_of("%s, and %u for keys", slot->limit_reason, reserve);
 }
 
 void slot_check_fit(const struct slot *slot, const struct firmware *firmware, const char *what,

@@ -15,10 +15,15 @@ struct slot {
     uint8_t erased;
     bool has_confirm_flag; /* overwriting has none */
     bool has_address;
-    uint32_t address; /* of the header */
+    uint32_t address;                    /* of the header */
+    const struct encryption *encryption; /* NULL for none */
+    uint32_t wrap_methods;               /* that its board has; 0 if unknown */
 };
 
 struct slot slot_from_options(const struct arguments *arguments, const struct firmware *firmware);
+
+/* Applies --encrypt and the options that go with it. */
+void slot_add_encryption(struct slot *slot, const struct arguments *arguments);
 
 /* Fails, naming the limit, if an image of this size does not fit. `what` says what has that size.
  */

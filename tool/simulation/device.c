@@ -4,6 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "board/decryption.h"
+#include "encryption/device_key.h"
 #include "io/file.h"
 #include "schemes/hashes.h"
 
@@ -28,6 +30,7 @@ struct board *simulated_board(const char *path)
         return board_load(path);
     struct board *board = board_parse("the default board", bytes_of_text(default_board));
     board->key_defaults.digests = UINT32_MAX; /* a key counts with every hash that it can use */
+    board->config.layout.snapshot_size += KB_SWAP_KEYS_SIZE; /* any boot may have --decrypt-key */
     return board;
 }
 
@@ -45,6 +48,23 @@ struct sim_device *simulated_device(const struct board *board)
     for (struct sim_flash *model = opened->flashes; model->original; model++)
         model->mapped = board_flash_of(&(struct kb_area){.flash = model->original})->mapped;
     return opened;
+}
+
+void simulated_decryption(struct sim_device *device, const struct board *board,
+                          const struct arguments *arguments)
+{
+    const char *path = option_text(arguments, "decrypt-key");
+
+    if (option_is_set(arguments, "board")) {
+        decryption_load_key(board, arguments, &device->config.trust);
+    } else if (path) {
+        struct recipient recipient =
+            recipient_load_private(path, option_text(arguments, "passphrase-file"));
+        struct kb_decryption *decryption = allocate(sizeof *decryption);
+        recipient_equip(decryption, recipient.secret, recipient.methods);
+        decryption->form = &kb_decrypt_swaps;
+        device->config.decryption = decryption;
+    }
 }
 
 static void describe_area(struct buffer *text, const struct kb_area *area)

@@ -3,6 +3,7 @@
 #define TOOL_SIMULATION_DEVICE_H
 
 #include "board/board.h"
+#include "cli/command.h"
 #include "sim/device.h"
 
 /* The board in the file, or for NULL the one that `sim` and `torture` assume. */
@@ -10,6 +11,10 @@ struct board *simulated_board(const char *path);
 
 /* Blank, and trusting no key yet. It lasts until exit. */
 struct sim_device *simulated_device(const struct board *board);
+
+/* Gives a device that has its trusted keys the private key of --decrypt-key or of the board. */
+void simulated_decryption(struct sim_device *device, const struct board *board,
+                          const struct arguments *arguments);
 
 /* Does nothing if there is no such file. Fails if it holds another board's device. */
 void device_file_load(struct sim_device *device, const char *path);

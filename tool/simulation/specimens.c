@@ -7,6 +7,7 @@
 #include "crypto/ed25519/ed25519.h"
 #include "images/view.h"
 #include "signing/tlvs.h"
+#include "simulation/secrecy.h"
 #include "storage/area.h"
 
 enum {
@@ -23,6 +24,7 @@ struct specimen {
     unsigned version, index, slot;
     uint32_t size;
     uint64_t seed;
+    const struct encryption *encryption; /* NULL for none */
 };
 
 /* The real verifier, asked once about each message and signature: it would take most of the time.
@@ -88,14 +90,16 @@ static struct bytes make_image(const struct specimen *specimen)
     bool loaded = specimen->board->config.strategy == &kb_ram_load;
     uint32_t home = board_home(specimen->board, specimen->index, specimen->slot);
     struct bytes tlvs = protected_tlvs(specimen);
-    uint32_t payload_end = specimen->size - UNPROTECTED_SIZE - (uint32_t)tlvs.size;
+    const struct encryption *encryption = specimen->encryption;
+    size_t key_record = encryption ? KB_TLV_PREFIX + encryption->record.size : 0;
+    uint32_t payload_end = specimen->size - UNPROTECTED_SIZE - (uint32_t)(tlvs.size + key_record);
     const struct kb_header header = {
         .magic = KB_IMAGE_MAGIC,
         .load_address = home,
         .header_size = HEADER_SIZE,
         .protected_size = (uint16_t)tlvs.size,
         .payload_size = payload_end - HEADER_SIZE,
-        .flags = loaded ? KB_FLAG_RAM_LOAD : KB_FLAG_ROM_FIXED,
+        .flags = (loaded ? KB_FLAG_RAM_LOAD : KB_FLAG_ROM_FIXED) | encryption_flag(encryption),
         .version.major = (uint8_t)specimen->version,
     };
     struct buffer image = {0};
@@ -131,6 +135,34 @@ static uint32_t usual_size(const struct kb_slots *slots)
     return kb_min(2 * (last.end - last.start), USUAL_MAX) + 701;
 }
 
+static struct sim_download as_download(const struct specimen *specimen, bool clear)
+{
+    struct encryption encryption =
+        specimen->encryption ? *specimen->encryption : (struct encryption){0};
+    struct buffer image = {0};
+
+    encryption.clear = clear;
+    buffer_append(&image, make_image(specimen));
+    encryption_finish(specimen->encryption ? &encryption : NULL, &image);
+    return (struct sim_download){specimen->index, image.data, image.size};
+}
+
+/* The seed decides whether the factory's image has a key record. */
+static void add_image(struct life *life, struct specimen *specimen)
+{
+    const struct board *board = specimen->board;
+    unsigned version = specimen->version, index = specimen->index;
+    bool bare =
+        version == 1 && board->strategy != STRATEGY_RAM_LOAD && (specimen->seed + index) % 2;
+
+    if (board->config.decryption && !bare) {
+        specimen->encryption =
+            secrecy_for_image(board, specimen->seed, index * LIFE_VERSIONS + version);
+        life->encrypted[version - 1][index][specimen->slot] = as_download(specimen, false);
+    }
+    life->images[version - 1][index][specimen->slot] = as_download(specimen, true);
+}
+
 void specimens_make(struct life *life, const struct board *board, uint32_t size, uint64_t seed)
 {
     struct key key = throwaway_key(seed);
@@ -139,6 +171,8 @@ void specimens_make(struct life *life, const struct board *board, uint32_t size,
     *trusted = view_trusted_key(&key, key.scheme->modes);
     trusted->verify = remembering_verifier;
     sim_trust(life->device, (struct kb_trust){.keys = trusted, .key_count = 1});
+    if (board->config.decryption)
+        secrecy_equip(life->device, board, seed);
 
     for (unsigned index = 0; index < board->image_count; index++) {
         const struct kb_slots *slots = &board->slots[index];
@@ -147,12 +181,10 @@ void specimens_make(struct life *life, const struct board *board, uint32_t size,
 
         /* The seed decides whether the first update grows or shrinks. */
         for (unsigned n = 0; n < 2 * LIFE_VERSIONS; n++) {
-            struct specimen specimen = {board, &key, n / 2 + 1, index, n % 2, largest, seed};
+            struct specimen specimen = {board, &key, n / 2 + 1, index, n % 2, largest, seed, NULL};
             if ((specimen.version + index + seed) % 2)
                 specimen.size = smaller;
-            struct bytes image = make_image(&specimen);
-            life->images[n / 2][index][n % 2] =
-                (struct sim_download){index, image.data, image.size};
+            add_image(life, &specimen);
         }
     }
 }

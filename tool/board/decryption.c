@@ -1,0 +1,138 @@
+#include "board/decryption.h"
+
+#include <string.h>
+
+#include "board/settings.h"
+#include "encryption/device_key.h"
+
+static void check_section(const struct board *board)
+{
+    const char *place = settings_place(board, "decrypt", "method");
+    const struct scheme *scheme = wrappings[__builtin_ctz(board->decrypt.methods)].scheme;
+
+    for (unsigned i = 0; i < WRAP_METHODS; i++)
+        if (board_has(board->decrypt.methods, i) && wrappings[i].scheme != scheme)
+            fail("%s: method: the device has one key, and these need different ones; keep one",
+                 place);
+    if (board->strategy == STRATEGY_DIRECT || board->strategy == STRATEGY_DUAL_BANK)
+        fail("%s: method: the %s strategy runs an image where it was staged, so it cannot be "
+             "decrypted; use swap, overwrite or ram-load",
+             place, strategy_names[board->strategy]);
+    if (board->skip_equal)
+        fail("%s: skip-equal: under different keys no two sectors are equal; remove this line or "
+             "[decrypt]",
+             settings_place(board, "update", "skip-equal"));
+}
+
+void decryption_choose(struct board *board)
+{
+    if (!board->decrypt.methods)
+        return;
+    check_section(board);
+    board->config.decryption = board->decrypt.host = allocate(sizeof *board->decrypt.host);
+    board->decrypt.host->form =
+        board->strategy == STRATEGY_SWAP ? &kb_decrypt_swaps : &kb_decrypt_copies;
+    board->decrypt.host->gate = board->decrypt.verify_first ? kb_gate_signed_ciphertext : NULL;
+}
+
+const char *decryption_key_path(const struct board *board)
+{
+    const struct board_key key = {.file = board->decrypt.key};
+    return key.file ? board_key_path(board, &key) : NULL;
+}
+
+static bool has_manifest_key(const struct kb_trust *trust)
+{
+    for (size_t i = 0; i < trust->key_count; i++)
+        if (trust->keys[i].form == kb_form_manifest)
+            return true;
+    return false;
+}
+
+void decryption_load_key(const struct board *board, const struct arguments *arguments,
+                         const struct kb_trust *trust)
+{
+    const char *given = option_text(arguments, "decrypt-key");
+    const char *path = given ? given : decryption_key_path(board);
+    uint32_t methods = board->decrypt.methods;
+
+    if (given && !methods)
+        fail("--decrypt-key: %s does not decrypt; add a [decrypt] section with its `method`",
+             board->path);
+    if (!methods)
+        return;
+    if (!path)
+        fail("%s: a bootloader that decrypts needs the device's private key; give --decrypt-key "
+             "FILE, or add `key` to [decrypt]",
+             settings_place(board, "decrypt", "key"));
+    if (board->decrypt.verify_first && !has_manifest_key(trust))
+        fail("%s: verify-first: only a manifest's signature can be checked before decrypting; add "
+             "`signature = manifest` to [verify]",
+             settings_place(board, "decrypt", "verify-first"));
+
+    struct recipient recipient =
+        recipient_load_private(path, option_text(arguments, "passphrase-file"));
+    if (methods & ~recipient.methods)
+        fail("%s: method: %s is a key for %s; give another key, or change this line",
+             settings_place(board, "decrypt", "method"), path,
+             wrap_names[__builtin_ctz(recipient.methods)]);
+    recipient_equip(board->decrypt.host, recipient.secret, methods);
+}
+
+/* A variant that the signatures use costs no more flash. An engine might keep a secret's state. */
+static const char *print_hash(struct buffer *out, const struct board_trust *trust,
+                              const struct image_hash *hash)
+{
+    const char *symbol = text_of("kb_%s_small", hash->name);
+
+    for (size_t i = 0; i < trust->trust.key_count; i++)
+        if (trust->trust.keys[i].hash == hash->device && !trust->device[i].hash_is_engine)
+            symbol = trust->device[i].hash;
+    buffer_printf(out, "extern const struct kb_hash %s;\n", symbol);
+    return symbol;
+}
+
+static const char *print_wraps(struct buffer *out, const struct board *board,
+                               const struct board_trust *trust)
+{
+    struct buffer rows = {0};
+
+    for (unsigned i = 0; i < WRAP_METHODS; i++) {
+        const struct wrapping *wrapping = &wrappings[i];
+        if (!board_has(board->decrypt.methods, i))
+            continue;
+        buffer_printf(&rows, "    {.type = 0x%02x, .open = ", wrapping->device.type);
+        if (wrapping->scheme) {
+            buffer_printf(out, "extern kb_key_agreement %s;\n", wrapping->agree_symbol);
+            buffer_printf(&rows, "kb_open_ecies, .agree = %s, .hash = &%s},\n",
+                          wrapping->agree_symbol, print_hash(out, trust, wrapping->hash));
+        } else {
+            buffer_printf(&rows, "kb_open_aes_wrap},\n");
+        }
+    }
+    return buffer_text(&rows);
+}
+
+const char *decryption_print(struct buffer *out, const struct board *board,
+                             const struct board_trust *trust)
+{
+    const struct kb_decryption *decryption = board->config.decryption;
+
+    if (!decryption)
+        return NULL;
+    buffer_printf(out, "\n#include \"keelboot/decrypt.h\"\n");
+    const char *sha256 = print_hash(out, trust, &hash_sha256);
+    const char *rows = print_wraps(out, board, trust);
+    buffer_printf(out, "static const struct kb_key_wrap wraps[] = {\n%s    {0},\n};\n", rows);
+    buffer_printf(out, "/* The device's private key. */\nstatic const uint8_t secret[] = {");
+    for (size_t i = 0; i < decryption->secret_size; i++)
+        buffer_printf(out, "%s0x%02x,", i % 16 ? " " : "\n    ", decryption->secret[i]);
+    buffer_printf(out,
+                  "\n};\nstatic const struct kb_decryption decryption = {\n"
+                  "    .form = &%s, .secret = secret, .secret_size = sizeof secret,\n"
+                  "    .wraps = wraps, .cipher = &kb_aes_ctr_cipher, .sha256 = &%s,\n"
+                  "    .gate = %s,\n};\n",
+                  decryption->form == &kb_decrypt_swaps ? "kb_decrypt_swaps" : "kb_decrypt_copies",
+                  sha256, decryption->gate ? "kb_gate_signed_ciphertext" : "NULL");
+    return "&decryption";
+}
