@@ -75,7 +75,7 @@ def test_info(keelboot, sign, key, openssl):
         "digests": [{"hash": "sha256", "value": hashlib.sha256(image.signed).hexdigest(),
                      "matches": True}],
         "signatures": [{"type": "ed25519", "key_hash": key_hash.hexdigest()}],
-        "trailer": {"max_align": 16, "confirmed": True},
+        "trailer": {"max_align": 16, "confirmed": True}, "encryption": None, "parts": None,
     }
     page = keelboot("info", "out.hex").stdout
     for fact in "1.2.3+0", "4294967295", "image 1 at 2.0.1+0", key_hash.hexdigest(), "not checked":

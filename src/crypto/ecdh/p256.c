@@ -160,7 +160,7 @@ bool kb_p256_ecdh(uint8_t *shared, const uint8_t *scalar, const uint8_t *point,
     if (!load_point(high, point))
         return false;
     for (unsigned i = 0; i < BITS; i++) {
-        uint32_t bit = scalar[i / 8] >> (7 - i % 8) & 1U;
+        uint32_t bit = (uint32_t)scalar[i / 8] >> (7 - i % 8) & 1U;
         exchange_if(bit, low, high);
         add_points(high, high, low);
         if (keep_alive)

@@ -53,7 +53,7 @@ static void divide(kb_field x, kb_field z, void (*keep_alive)(void))
 /* With clamping: bit 254 is set, and the lowest three are clear. */
 static uint32_t scalar_bit(const uint8_t *scalar, unsigned bit)
 {
-    return bit == TOP_BIT ? 1 : bit < 3 ? 0 : scalar[bit / 8] >> bit % 8 & 1U;
+    return bit == TOP_BIT ? 1 : bit < 3 ? 0 : (uint32_t)scalar[bit / 8] >> bit % 8 & 1U;
 }
 
 static void exchange_if(uint32_t bit, struct ladder *ladder)
