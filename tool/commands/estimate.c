@@ -4,14 +4,10 @@
 #include <string.h>
 
 #include "base/bytes.h"
+#include "cli/quantity.h"
 #include "estimate/model.h"
 
 enum { ESTIMATES_MAX = 64, NEARLY_AS_SOON_PERCENT = 105 };
-
-struct unit {
-    const char *suffix;
-    double factor;
-};
 
 struct product {
     const char *core;
@@ -22,31 +18,6 @@ struct table {
     struct estimate rows[ESTIMATES_MAX];
     size_t count;
 };
-
-static const struct unit hertz[] = {{"", 1},    {"Hz", 1},    {"k", 1e3},   {"kHz", 1e3},
-                                    {"M", 1e6}, {"MHz", 1e6}, {"GHz", 1e9}, {0}};
-static const struct unit bytes[] = {
-    {"", 1},        {"K", 1 << 10},  {"KB", 1 << 10},  {"KiB", 1 << 10},
-    {"M", 1 << 20}, {"MB", 1 << 20}, {"MiB", 1 << 20}, {0}};
-
-/* UINT32_MAX if the option is not given. */
-static uint32_t quantity(const struct arguments *arguments, const char *name,
-                         const struct unit *units, uint32_t least, const char *example)
-{
-    const char *text = option_text(arguments, name);
-    char *suffix;
-    if (!text)
-        return UINT32_MAX;
-    double number = strtod(text, &suffix);
-    suffix += strspn(suffix, " ");
-    for (; units->suffix; units++) {
-        double value = number * units->factor;
-        if (strcasecmp(suffix, units->suffix) == 0 && value >= least && value < UINT32_MAX)
-            return (uint32_t)value;
-    }
-    fail("--%s %s: this cannot be used; give a value with its unit, such as %s", name, text,
-         example);
-}
 
 static void fill_table(struct table *table, const struct product *product)
 {
@@ -146,10 +117,10 @@ static int run(const struct arguments *arguments)
 {
     const struct product product = {
         .core = option_text(arguments, "core"),
-        .clock = quantity(arguments, "clock", hertz, 10000, "64MHz"),
-        .image_size = quantity(arguments, "image-size", bytes, 1, "200K"),
-        .flash = quantity(arguments, "flash", bytes, 1, "32K"),
-        .ram = quantity(arguments, "ram", bytes, 1, "8K"),
+        .clock = option_quantity(arguments, "clock", units_of_hertz, 10000, "64MHz"),
+        .image_size = option_quantity(arguments, "image-size", units_of_bytes, 1, "200K"),
+        .flash = option_quantity(arguments, "flash", units_of_bytes, 1, "32K"),
+        .ram = option_quantity(arguments, "ram", units_of_bytes, 1, "8K"),
     };
     struct table table = {0};
 
