@@ -49,6 +49,12 @@ struct kb_bootloader {
     bool log;
 };
 
+/* The range of the device secret. */
+struct kb_hiding {
+    kb_lock *hide; /* stops reads as well as writes; may be NULL */
+    uint32_t address, size;
+};
+
 /* From the architecture's folder. Only a reset ends a halt. */
 const char *kb_core_prepare(void); /* turns caches on; NULL, or why this core cannot boot */
 _Noreturn void kb_core_halt(void);
@@ -66,6 +72,7 @@ extern const struct kb_header kb_own_header; /* of the running image, from the l
 /* In the bootloader. */
 extern const struct kb_config kb_board_config;
 extern const struct kb_bootloader kb_board_bootloader;
+extern const struct kb_hiding kb_board_hiding;
 _Noreturn void kb_board_boot(void);
 void kb_board_jump(uint32_t entry);
 void kb_board_log(struct kb_boot *boot, const struct kb_event *event);

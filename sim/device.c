@@ -26,6 +26,12 @@ static void jump(uint32_t entry)
     powered->entry = entry;
 }
 
+bool sim_secret(uint8_t *secret)
+{
+    memcpy(secret, powered->secret, sizeof powered->secret);
+    return true;
+}
+
 static kb_status show_bank(unsigned slot)
 {
     struct sim_power *power = &powered->power;
@@ -79,6 +85,11 @@ static void adopt_areas(struct sim_device *device)
     static const struct kb_flash_driver window_driver = {.read = read_window};
     struct kb_layout *layout = &device->config.layout;
 
+    const struct kb_payload_check *check = device->config.payload;
+    if (check && check->run == kb_check_sealed) {
+        struct kb_area seals = kb_seal_area((const struct kb_sealed_check *)check, layout);
+        adopt(device, &seals);
+    }
     adopt(device, &layout->state);
     for (struct kb_slots *slots = device->slots; slots < device->slots + layout->image_count;
          slots++) {
@@ -139,6 +150,7 @@ struct sim_device *sim_open(const struct kb_config *planned)
     config->images = device->images;
     sim_trust(device, planned->trust);
     config->port = (struct kb_port){.jump = jump, .show_bank = show_bank};
+    seeded_fill(&(uint64_t){1}, device->secret, sizeof device->secret);
     adopt_areas(device);
     allot_memory(device);
     for (size_t i = 0; i < config->layout.image_count; i++)

@@ -4,6 +4,7 @@
 
 #include "keelboot/app.h"
 #include "keelboot/config.h"
+#include "keelboot/seal.h"
 #include "sim/flash.h"
 
 enum { SIM_FLASHES_MAX = 2 + 4 * KB_IMAGES_MAX, SIM_BUFFER_SIZE = 8192 };
@@ -17,6 +18,8 @@ struct sim_device {
     /* All that the device remembers, in one block: the bytes of each flash, then the rest. */
     uint8_t *memory;
     size_t memory_size;
+
+    uint8_t secret[KB_SECRET_SIZE]; /* the same on every device, until it is changed */
 
     uint32_t entry; /* given to the last jump; 0 if the last boot made none */
 
@@ -34,6 +37,9 @@ void sim_close(struct sim_device *device);
 
 /* Replaces the trusted keys; the device keeps its own buffer. */
 void sim_trust(struct sim_device *device, struct kb_trust trust);
+
+/* The secret of the device that is running. */
+kb_secret sim_secret;
 
 enum sim_end { SIM_RETURNED, SIM_CUT, SIM_BREACH };
 

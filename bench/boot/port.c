@@ -1,6 +1,7 @@
 /* The least that a port can be. Programming and erasing take no time here. */
 #include "board.h"
 #include "boot/chip.h"
+#include "keelboot/seal.h"
 
 static volatile uint32_t *const chip = (volatile uint32_t *)CHIP_REGISTERS;
 
@@ -24,6 +25,15 @@ static kb_status erase(const struct kb_flash *flash, uint32_t address, uint32_t 
 }
 
 const struct kb_flash_driver bench_flash = {kb_memory_read, program, erase, kb_memory_map};
+
+kb_secret bench_secret;
+
+bool bench_secret(uint8_t *secret)
+{
+    for (uint8_t i = 0; i < KB_SECRET_SIZE; i++)
+        secret[i] = i;
+    return true;
+}
 
 void kb_board_keep_alive(void)
 {

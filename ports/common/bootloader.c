@@ -4,6 +4,7 @@
 #include "keelboot/boot.h"
 
 static const struct kb_bootloader *const bootloader = &kb_board_bootloader;
+static const struct kb_hiding *const hiding = &kb_board_hiding;
 static const struct kb_devices *const devices = &kb_board_devices;
 
 static _Noreturn void halt(const char *reason)
@@ -35,6 +36,8 @@ void kb_board_jump(uint32_t entry)
     for (size_t i = 0; bootloader->lock && i < KB_COUNT(bootloader->locked); i++)
         if (!bootloader->lock(bootloader->locked[i].address, bootloader->locked[i].size))
             halt("the bootloader or its state area cannot be locked");
+    if (hiding->hide && !hiding->hide(hiding->address, hiding->size))
+        halt("the device secret cannot be hidden");
 
     if (bootloader->log)
         devices->console->stop();

@@ -107,3 +107,25 @@ address = 0x20000
 sectors = 224 x 4K
 write-size = 8")
 test_application(app ${example})
+
+set(payload "[payload]\ncheck =")
+foreach(bits 32 64)
+  test_board(sealed-rv${bits} virt-rv${bits}
+             EDIT "waives =" "pmp = yes\nsecret = 256K at 0x20040000\nprotects = secret-lock,"
+                  "state = 512K" "state = 768K" "log = yes" "log = yes\nstart-all-harts = yes"
+                  "[verify]" "${payload} sealed\n\n[verify]")
+  test_application(probe SOURCES riscv_probe.S)
+  test_board(parallel-rv${bits} virt-rv${bits}
+             EDIT "[verify]" "${payload} parts\ncores = 14\n\n[verify]")
+endforeach()
+
+test_board(sampled-rv64 virt-rv64
+           EDIT "waives =" "waives = slot-lock," "[verify]"
+                "${payload} sampled\ncores = 14\nparts = 64\ncell = 256\nsample = 4\n\n[verify]")
+
+test_board(parallel-an521 mps2-an521 EDIT "[verify]" "${payload} parts\ncores = 2\n\n[verify]")
+test_application(second-core SOURCES second_core.c)
+
+test_board(sealed-an386 mps2-an386
+           EDIT "waives =" "secret = 32 at 0x21010000\nwaives = secret-lock,"
+                "state = 16K" "state = 20K" "[verify]" "${payload} sealed\n\n[verify]")

@@ -61,9 +61,9 @@ class Board:
 class Machine:
     """Starts halted. The flash is the file itself, but the micro:bit's is loaded from it."""
 
-    def __init__(self, board, flash_file, bootloader=None, options=()):
+    def __init__(self, board, flash_file, bootloader=None, options=(), secret=b""):
         self.board, self.flash_file, self.unread = board, flash_file, b""
-        self.running = False
+        self.running, self.secret = False, secret
         self.file_backed = board.machine.startswith(("mps2", "virt"))
         self.debugger, theirs = socket.socketpair()
         self.debugger.settimeout(TIMEOUT)
@@ -82,17 +82,26 @@ class Machine:
         if not self.file_backed:
             self.write_memory(board.code.stop, flash_file.read_bytes()[board.code.stop:])
 
+    def _provision(self, file, address):
+        """Writes the device secret into the file that holds the flash at `address`."""
+        if self.secret:
+            with open(file, "r+b") as flash:
+                flash.seek(self.board.range("board", "secret").start - address)
+                flash.write(self.secret)
+
     def _cortex_m(self, bootloader):
         command = ["qemu-system-arm", "-kernel", bootloader]
         if not self.file_backed:
             return [*command, "-M", self.board.machine]
         os.truncate(self.flash_file, FILE_BACKED_SIZE)
+        self._provision(self.flash_file, self.board.flash_address)
         return [*command, "-M", f"{self.board.machine},memory-backend=flash", "-object",
                 f"memory-backend-file,id=flash,size=16M,share=on,mem-path={self.flash_file}"]
 
     def _virt(self, bootloader):
         first_bank = self.flash_file.with_name("first-bank.bin")
         first_bank.write_bytes(bootloader.with_suffix(".bin").read_bytes())
+        self._provision(first_bank, self.board.code.start)
         command = [f"qemu-system-riscv{self.board.machine[-2:]}", "-M", "virt", "-bios", "none"]
         for unit, file in enumerate((first_bank, self.flash_file)):
             os.truncate(file, VIRT_BANK_SIZE)

@@ -19,8 +19,14 @@ enum board_strategy {
 };
 enum board_counter { COUNTER_NONE, COUNTER_STATE, COUNTER_OTP };
 enum board_rule { RULE_ADDRESS, RULE_VECTORS, RULE_VERSION };
-enum board_protection { PROTECTION_BOOTLOADER, PROTECTION_READ, PROTECTION_STATE, PROTECTION_SLOT };
-enum board_check { CHECK_WHOLE, CHECK_PARTS, CHECK_SAMPLED };
+enum board_protection {
+    PROTECTION_BOOTLOADER,
+    PROTECTION_READ,
+    PROTECTION_STATE,
+    PROTECTION_SLOT,
+    PROTECTION_SECRET
+};
+enum board_check { CHECK_WHOLE, CHECK_PARTS, CHECK_SAMPLED, CHECK_SEALED };
 enum board_variant { VARIANT_FAST, VARIANT_SMALL, VARIANT_PREPARED, VARIANT_AS_KEY };
 enum board_digest { DIGEST_SHA256, DIGEST_SHA384, DIGEST_SHA512, DIGEST_PURE, DIGEST_QDSA };
 enum board_signature { SIGNATURE_CLASSIC, SIGNATURE_MANIFEST };
@@ -92,6 +98,8 @@ struct board {
     /* [board]. Drivers are C names, or NULL. Sets have a bit for each enum board_protection. */
     uint32_t format, core, protects, waives;
     bool vtor, pmp;
+    struct board_range secret;
+    const char *read_secret, *hide;
     struct board_range ram, shared;
     const char *console, *clock, *watchdog, *lock, *show_bank;
 

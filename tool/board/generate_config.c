@@ -3,6 +3,7 @@
 #include "board/parts.h"
 #include "board/payload.h"
 #include "board/riscv.h"
+#include "board/sealing.h"
 #include "images/text.h"
 
 enum { BYTES_PER_LINE = 16 };
@@ -219,6 +220,9 @@ static void print_hand_over(struct buffer *out, const struct board *board)
     buffer_printf(out, "\n");
     print_extern(out, "kb_jump", jump);
     print_extern(out, "kb_lock", board->lock);
+    print_extern(out, "kb_lock", board->hide);
+    buffer_printf(out, "const struct kb_hiding kb_board_hiding = {%s, 0x%08x, 0x%x};\n",
+                  board->hide ? board->hide : "NULL", board->secret.address, board->secret.size);
     buffer_printf(out, "const struct kb_bootloader kb_board_bootloader = {\n");
     print_member(out, "jump", "", jump);
     print_member(out, "lock", "", board->lock);
@@ -238,7 +242,8 @@ const char *generate_bootloader_config(const struct board *board, const struct b
     print_policy(&out, board);
     print_hand_over(&out, board);
     const char *decryption = decryption_print(&out, board, trust);
-    const char *payload = payload_print(&out, board);
+    const char *payload = board->payload.check == CHECK_SEALED ? sealing_print(&out, board, trust)
+                                                               : payload_print(&out, board);
 
     buffer_printf(&out, "\nstatic struct kb_image images[%zu];\n", board->image_count);
     print_extern(&out, "kb_status",

@@ -1,6 +1,7 @@
 #include "board/payload.h"
 
 #include "base/bytes.h"
+#include "board/sealing.h"
 #include "board/settings.h"
 #include "payload/list.h"
 #include "sim/cores.h"
@@ -54,7 +55,9 @@ void payload_choose(struct board *board)
     static const char *const keys[] = {"hash", "parts", "cell", "cores", "sample"};
     struct board_payload *payload = &board->payload;
 
-    if (payload->check == CHECK_WHOLE) {
+    if (payload->check == CHECK_SEALED)
+        sealing_choose(board);
+    if (payload->check == CHECK_WHOLE || payload->check == CHECK_SEALED) {
         for (size_t i = 0; i < KB_COUNT(keys); i++)
             refuse_key(board, keys[i], "this needs `check = parts` or `sampled`; add that line");
         return;

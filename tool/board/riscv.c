@@ -45,6 +45,6 @@ const char *riscv_pmp_symbols(const struct board *board)
         return "";
     if (state.size && !board_flash_of(&board->config.layout.state)->mapped)
         state.size = 0;
-    return text_of("%s%s%s", pmp_range(board, "secret", (struct board_range){0}),
+    return text_of("%s%s%s", pmp_range(board, "secret", board->secret),
                    pmp_range(board, "code", board->code), pmp_range(board, "state", state));
 }

@@ -11,8 +11,8 @@ enum { DEFAULT_HEADER_SIZE = 0x200 };
 
 const char *const core_names[] = {"m0plus", "m3", "m4", "m7", "m33", "rv32", "rv64", NULL};
 const char *const strategy_names[] = {"swap", "overwrite", "direct", "dual-bank", "ram-load", NULL};
-const char *const protection_names[] = {"bootloader-lock", "read-lock", "state-lock", "slot-lock",
-                                        NULL};
+const char *const protection_names[] = {"bootloader-lock", "read-lock",   "state-lock",
+                                        "slot-lock",       "secret-lock", NULL};
 const char *const variant_names[] = {"fast", "small", "prepared", NULL};
 const char *const digest_names[] = {"sha256", "sha384", "sha512", "pure", "qdsa", NULL};
 static const char *const signature_names[] = {"classic", "manifest", NULL};
@@ -20,7 +20,7 @@ const char *const padding_names[] = {"pss", "pkcs1", NULL};
 static const char *const hash_variant_names[] = {"fast", "small", NULL};
 static const char *const staging_names[] = {"either", "start", "offset", NULL};
 static const char *const counter_names[] = {"none", "state", "otp", NULL};
-static const char *const check_names[] = {"whole", "parts", "sampled", NULL};
+static const char *const check_names[] = {"whole", "parts", "sampled", "sealed", NULL};
 static const char *const rule_names[] = {"address", "vectors", "version", NULL};
 
 struct section_kind {
@@ -46,6 +46,9 @@ static const struct setting board_settings[] = {
     {"clock", read_c_name, BOARD(clock), "kb_mps2_clock"},
     {"watchdog", read_c_name, BOARD(watchdog), "kb_mps2_watchdog"},
     {"lock", read_c_name, BOARD(lock), "kb_cortex_m_write_protect"},
+    {"secret", read_memory, BOARD(secret), "32 at 0x0800f800"},
+    {"read-secret", read_c_name, BOARD(read_secret)},
+    {"hide", read_c_name, BOARD(hide)},
     {"show-bank", read_c_name, BOARD(show_bank), "my_show_bank"},
     {"protects", read_choices, BOARD(protects), .choices = protection_names},
     {"waives", read_choices, BOARD(waives), .choices = protection_names},
