@@ -39,6 +39,11 @@ static void open_device(const char *strategy, const char *more)
     after_signature = NULL;
 }
 
+static void trust_only_the_manifest(void)
+{
+    sim_trust(device, (struct kb_trust){.keys = keys + 1, .key_count = 1});
+}
+
 static struct bytes image(const char *options)
 {
     return rig_image(PAYLOAD, text_of("-L %d %s", TEST_WINDOW, options));
@@ -98,6 +103,8 @@ TEST(a_sealed_boot_names_the_image_and_its_signer_as_a_full_check_does)
 {
     for (int manifest = 0; manifest <= 1; manifest++) {
         open_device("swap", "");
+        if (manifest)
+            trust_only_the_manifest();
         rig_program(device, 0, image(manifest ? "-v 1 --manifest" : "-v 1"));
         expect_full_check(1);
         const struct kb_image full = device->images[0];
@@ -268,6 +275,7 @@ static kb_status read_altered(const struct kb_flash *flash, uint32_t address, vo
 TEST(nor_are_those_of_an_image_with_a_manifest)
 {
     open_device("swap", "");
+    trust_only_the_manifest();
     rig_program(device, 0, image("-v 1 --manifest"));
     real_driver = device->flashes[0].flash.driver;
     struct kb_flash_driver fickle = *real_driver;

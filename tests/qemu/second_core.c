@@ -22,4 +22,5 @@ int main(void)
     KB_REGISTER(SSE200_INITSVTOR1) = (uint32_t)vectors;
     KB_REGISTER(SSE200_CPUWAIT) = 0;
     KB_REGISTER(MHU_CORE1 + MHU_SET) = MHU_RING;
+    return 0;
 }

@@ -86,7 +86,7 @@ static void imply_parts(const struct target *target)
     const struct board_payload *payload = &target->board->payload;
     const char *hash = part_hash_names[payload->hash];
 
-    if (payload->check == CHECK_WHOLE)
+    if (!payload->parts)
         return;
     imply(target, "part-hash", hash);
     if (!option_equals(target->arguments, "part-hash", hash))
