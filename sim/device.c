@@ -32,6 +32,11 @@ bool sim_secret(uint8_t *secret)
     return true;
 }
 
+uint32_t sim_calendar(void)
+{
+    return powered->date;
+}
+
 static kb_status show_bank(unsigned slot)
 {
     struct sim_power *power = &powered->power;

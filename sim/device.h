@@ -4,6 +4,7 @@
 
 #include "keelboot/app.h"
 #include "keelboot/config.h"
+#include "keelboot/keyring.h"
 #include "keelboot/seal.h"
 #include "sim/flash.h"
 
@@ -21,6 +22,7 @@ struct sim_device {
 
     uint8_t secret[KB_SECRET_SIZE]; /* the same on every device, until it is changed */
 
+    uint32_t date;  /* what sim_calendar gives */
     uint32_t entry; /* given to the last jump; 0 if the last boot made none */
 
     /* Private. */
@@ -40,6 +42,9 @@ void sim_trust(struct sim_device *device, struct kb_trust trust);
 
 /* The secret of the device that is running. */
 kb_secret sim_secret;
+
+/* The date of the device that is running. */
+kb_calendar sim_calendar;
 
 enum sim_end { SIM_RETURNED, SIM_CUT, SIM_BREACH };
 

@@ -45,4 +45,8 @@ KB_MUST_USE kb_status kb_on_trial(const struct kb_layout *layout, bool *on_trial
 KB_MUST_USE kb_status kb_read_report(const struct kb_layout *layout, unsigned index,
                                      struct kb_report *report);
 
+/* Bit i is set if the board's key i, in the order of board.ini, has been retired; bit 15, if the
+ * policy has been upgraded. */
+uint32_t kb_read_key_standing(const struct kb_layout *layout);
+
 #endif

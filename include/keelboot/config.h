@@ -86,6 +86,7 @@ struct kb_config {
     void (*observe)(struct kb_boot *boot, const struct kb_event *event);
     const struct kb_product *products;      /* one for each image */
     const struct kb_decryption *decryption; /* keelboot/decrypt.h */
+    const struct kb_keyring *keyring;       /* keelboot/keyring.h */
 };
 
 /* The configuration that kb_boot() was given. A bootloader that has only one can define this

@@ -61,7 +61,13 @@
     X(109, CIPHERTEXT_UNLISTED, "the manifest does not list the ciphertext's digest")              \
     X(110, CIPHERTEXT_DIGEST, "the ciphertext or its key record does not match the manifest")      \
     X(113, NO_ENTRY, "the audit log holds no entry with that number")                              \
-    X(114, ENTRY_DAMAGED, "that entry of the audit log is damaged")
+    X(114, ENTRY_DAMAGED, "that entry of the audit log is damaged")                                \
+    X(120, KEY_RETIRED, "the image is signed by a key that the device has retired")                \
+    X(121, KEY_EXPIRED, "the image is signed by a key that has expired")                           \
+    X(122, ORDER_FORM, "the image's order on keys is malformed")                                   \
+    X(123, ORDER_FORBIDDEN, "the image orders a change of keys that the device forbids")           \
+    X(124, LAST_KEY, "the image would retire a key that the device cannot do without")             \
+    X(125, ORDER_UNMET, "the image lacks a signature that its own order requires")
 
 #define KB_STATUS_ENUMERATOR(number, name, sentence) KB_##name = (number),
 typedef enum { KB_STATUSES(KB_STATUS_ENUMERATOR) } kb_status;

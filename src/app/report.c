@@ -20,6 +20,13 @@ kb_status kb_read_report(const struct kb_layout *layout, unsigned index, struct 
     return KB_OK;
 }
 
+uint32_t kb_read_key_standing(const struct kb_layout *layout)
+{
+    struct kb_state state;
+    kb_state_load(&state, layout);
+    return state.now.key_standing;
+}
+
 const char *kb_outcome_text(enum kb_outcome outcome)
 {
     switch (outcome) {

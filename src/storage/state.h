@@ -39,9 +39,9 @@ struct kb_snapshot {
     uint32_t format;
     uint32_t sequence;
     uint32_t step;
-    uint8_t phase;   /* enum kb_phase */
-    uint8_t changed; /* a bit for each image that the phase is about */
-    uint16_t reserved;
+    uint8_t phase;         /* enum kb_phase */
+    uint8_t changed;       /* a bit for each image that the phase is about */
+    uint16_t key_standing; /* keelboot/keyring.h */
     struct kb_record records[KB_IMAGES_MAX];
 };
 

@@ -1,6 +1,7 @@
 #include "verify/policy.h"
 
 #include "base/try.h"
+#include "keelboot/keyring.h"
 
 /* An image without a counter has counter 0, and so runs until the device's first rises. */
 static kb_status check_counter(const struct kb_boot *boot, unsigned index, enum kb_purpose purpose)
@@ -35,7 +36,8 @@ static kb_status judge(struct kb_boot *boot, unsigned index, const struct kb_are
     /* The flag stays when the payload is decrypted; ciphertext would fail the digest. */
     kb_status flags = kb_check_flags(image);
     KB_TRY(flags == KB_ENCRYPTED && config->decryption ? KB_OK : flags);
-    KB_TRY(kb_check_payload(config->payload, boot, index, purpose));
+    KB_TRY(config->keyring ? config->keyring->check(boot, index, purpose)
+                           : kb_check_payload(config->payload, boot, index, purpose));
     if (config->counter)
         KB_TRY(check_counter(boot, index, purpose));
     for (kb_rule *const *rule = config->rules; rule && *rule; rule++)
@@ -82,4 +84,6 @@ void kb_raise_floors(struct kb_boot *boot)
             floor < image->counter)
             counter->raise(boot, index, image->counter);
     }
+    if (kb_config_of(boot)->keyring)
+        kb_config_of(boot)->keyring->obey(boot);
 }

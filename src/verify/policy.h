@@ -25,8 +25,8 @@ static inline kb_status kb_verify_set(struct kb_boot *boot)
     return kb_config_of(boot)->check_set ? kb_config_of(boot)->check_set(boot) : KB_OK;
 }
 
-/* Lifts the counters and versions to those of the images that were last verified. They must be
- * confirmed, and verified where they run. */
+/* Lifts the counters and versions to those of the images that were last verified, and obeys their
+ * orders on keys. They must be confirmed, and verified where they run. */
 void kb_raise_floors(struct kb_boot *boot);
 
 #endif

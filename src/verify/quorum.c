@@ -22,6 +22,11 @@ static uint32_t lacking(const struct kb_trust *trust, uint32_t signers, uint32_t
     return total;
 }
 
+uint32_t kb_shortfall(const struct kb_trust *trust, uint32_t signers)
+{
+    return lacking(trust, signers, UINT32_MAX);
+}
+
 kb_status kb_meet_quorums(struct kb_image *image, const struct kb_trust *trust)
 {
     kb_status refusal = KB_UNSIGNED;

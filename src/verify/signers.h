@@ -8,6 +8,9 @@
 KB_MUST_USE kb_status kb_try_key(struct kb_image *image, const struct kb_key *key,
                                  const struct kb_trust *trust);
 
+/* How many more signatures the trust's quorums need than those of `signers`. */
+uint32_t kb_shortfall(const struct kb_trust *trust, uint32_t signers);
+
 static inline bool kb_is_absence(kb_status status)
 {
     return status == KB_UNSIGNED || status == KB_UNKNOWN_KEY;

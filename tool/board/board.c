@@ -5,7 +5,9 @@
 #include <strings.h>
 
 #include "board/decryption.h"
+#include "board/keyring.h"
 #include "board/memory_map.h"
+#include "board/otp_keys.h"
 #include "board/parts.h"
 #include "board/payload.h"
 #include "board/settings.h"
@@ -188,10 +190,11 @@ static void plan(struct board *board)
     config->layout.image_count = (uint8_t)board->image_count;
     config->layout.state = area_of(board, &board->state);
     config->layout.shared = board->shared.size ? allocate(board->shared.size) : NULL;
-    config->layout.shared_size = board->shared.size;
+    config->layout.shared_size = (uint16_t)board->shared.size;
     parts_choose(board);
     payload_choose(board);
     decryption_choose(board);
+    keyring_choose(board);
 
     struct plan_fault fault = {0};
     if (!plan_layout(config, board->slots, (enum staging)board->staging, &fault))
@@ -222,6 +225,9 @@ struct board *board_parse(const char *path, struct bytes text)
         check_image(board, &board->images[i]);
         place_image(board, &board->images[i], &board->slots[i]);
     }
+    for (size_t i = 0; i < board->key_count; i++)
+        board->keys[i].otp_area = area_of(board, &board->keys[i].otp);
+    otp_keys_check(board);
     memory_map_check(board);
     plan(board);
     return board;

@@ -5,7 +5,7 @@
 #define TOOL_BOARD_BOARD_H
 
 #include "board/ini_file.h"
-#include "keelboot/config.h"
+#include "keelboot/keyring.h"
 
 enum { BOARD_FORMAT = 1, BOARD_FLASHES_MAX = 8, BOARD_KEYS_MAX = 32 };
 
@@ -30,6 +30,7 @@ enum board_check { CHECK_WHOLE, CHECK_PARTS, CHECK_SAMPLED, CHECK_SEALED };
 enum board_variant { VARIANT_FAST, VARIANT_SMALL, VARIANT_PREPARED, VARIANT_AS_KEY };
 enum board_digest { DIGEST_SHA256, DIGEST_SHA384, DIGEST_SHA512, DIGEST_PURE, DIGEST_QDSA };
 enum board_signature { SIGNATURE_CLASSIC, SIGNATURE_MANIFEST };
+enum board_purpose { PURPOSE_DEVELOPMENT, PURPOSE_PRODUCTION };
 
 /* "320K at 0x10000", or with "in NAME" of a flash that is not mapped. Size 0 if not given. */
 struct board_range {
@@ -67,6 +68,11 @@ struct board_key {
     uint32_t signature;   /* enum board_signature, for a scheme that has both */
     uint32_t rsa_padding; /* 0 for PSS, 1 for PKCS#1 v1.5 */
     const char *engine, *hash_engine; /* the port's own variants; may be NULL */
+    bool retirable;
+    uint32_t expires; /* seconds since 1970, or 0 */
+    uint32_t purpose; /* enum board_purpose */
+    struct board_range otp;
+    struct kb_area otp_area;
 };
 
 /* [payload]. `check` is an enum board_check, and `hash` an index of part_hashes. */
@@ -101,10 +107,11 @@ struct board {
     struct board_range secret;
     const char *read_secret, *hide;
     struct board_range ram, shared;
-    const char *console, *clock, *watchdog, *lock, *show_bank;
+    const char *console, *clock, *watchdog, *lock, *show_bank, *calendar;
 
     /* [policy] */
-    const char *require;
+    const char *require, *upgrade;
+    struct kb_keyring *keyring; /* what config.keyring points at */
 
     /* [bootloader] */
     struct board_range code, boot_ram, tcm;

@@ -1,7 +1,10 @@
 #include "board/decryption.h"
 #include "board/generate.h"
+#include "board/keyring.h"
+#include "board/otp_keys.h"
 #include "board/parts.h"
 #include "board/payload.h"
+#include "board/quorums.h"
 #include "board/riscv.h"
 #include "board/sealing.h"
 #include "images/text.h"
@@ -122,7 +125,8 @@ static void print_devices(struct buffer *out, const struct board *board)
 
 static void print_common(struct buffer *out, const struct board *board)
 {
-    buffer_printf(out, GENERATED_BANNER "#include \"board.h\"\n#include \"keelboot/manifest.h\"\n");
+    buffer_printf(out, GENERATED_BANNER "#include \"board.h\"\n#include \"keelboot/keyring.h\"\n"
+                                        "#include \"keelboot/manifest.h\"\n");
     print_devices(out, board);
     print_flashes(out, board);
     print_slots(out, board);
@@ -143,6 +147,10 @@ static void print_keys(struct buffer *out, const struct board_trust *trust)
         buffer_printf(out, "\n");
         print_extern(out, "kb_verifier", trust->device[i].verifier);
         print_extern(out, "const struct kb_hash", trust->device[i].hash);
+        if (keys[i].form == kb_form_carried) {
+            otp_key_print(out, trust, i);
+            continue;
+        }
         print_array(out, "name", i, (struct bytes){keys[i].name, keys[i].hash->size});
         if (i == 0 || keys[i].id != keys[i - 1].id)
             print_array(out, "key", keys[i].id, trust->device[i].material);
@@ -150,30 +158,29 @@ static void print_keys(struct buffer *out, const struct board_trust *trust)
     buffer_printf(out, "\nstatic const struct kb_key keys[] = {\n");
     for (size_t i = 0; i < trust->trust.key_count; i++) {
         const struct device_key *device = &trust->device[i];
+        bool carried = keys[i].form == kb_form_carried;
         buffer_printf(
             out,
-            "    {.form = %s, .verify = %s, .hash = &%s,\n     .name = name_%zu, .material = "
-            "key_%u, .material_size = %zu,\n     .signature_type = 0x%02x, .id = %u},\n",
-            device->form, device->verifier, device->hash, i, keys[i].id, device->material.size,
-            keys[i].signature_type, keys[i].id);
+            "    {.form = %s, .verify = %s, .hash = &%s,\n     .name = %s, .material = "
+            "%s, .material_size = %zu,\n     .signature_type = 0x%02x, .id = %u},\n",
+            carried ? "kb_form_carried" : device->form, device->verifier, device->hash,
+            carried ? text_of("(const uint8_t *)0x%08x", device->otp) : text_of("name_%zu", i),
+            carried ? text_of("(const uint8_t *)&carried_%zu", i) : text_of("key_%u", keys[i].id),
+            device->material.size, keys[i].signature_type, keys[i].id);
     }
     buffer_printf(out, "};\n");
     if (trust->trust.buffer)
         buffer_printf(out, "static _Alignas(4) uint8_t buffer[%u];\n", trust->trust.buffer_size);
 }
 
-static const char *trust_text(const struct board_trust *trust)
+static const char *trust_text(const struct board *board, const struct board_trust *trust)
 {
     struct buffer out = {0};
 
     buffer_printf(&out, "{.keys = keys, .key_count = %u", trust->trust.key_count);
-    if (trust->trust.quorums) {
-        buffer_printf(
-            &out, ",\n        .policy = kb_meet_quorums, .quorums = (const struct kb_quorum[]){");
-        for (const struct kb_quorum *quorum = trust->trust.quorums; quorum->needed; quorum++)
-            buffer_printf(&out, "{0x%x, %u}, ", quorum->keys, quorum->needed);
-        buffer_printf(&out, "{0, 0}}");
-    }
+    if (trust->trust.quorums)
+        buffer_printf(&out, ",\n        .policy = kb_meet_quorums, .quorums = %s",
+                      board->keyring ? "in_force" : quorums_text(trust->trust.quorums));
     if (trust->shared_hash)
         buffer_printf(&out, ",\n        .shared_hash = &%s", trust->shared_hash);
     if (trust->trust.buffer)
@@ -240,6 +247,7 @@ const char *generate_bootloader_config(const struct board *board, const struct b
     print_common(&out, board);
     print_keys(&out, trust);
     print_policy(&out, board);
+    const char *keyring = keyring_print(&out, board);
     print_hand_over(&out, board);
     const char *decryption = decryption_print(&out, board, trust);
     const char *payload = board->payload.check == CHECK_SEALED ? sealing_print(&out, board, trust)
@@ -253,11 +261,12 @@ const char *generate_bootloader_config(const struct board *board, const struct b
     print_member(&out, "strategy", "&", strategy_symbol(board));
     print_member(&out, "trial_boots", "", text_of("%u", config->trial_boots));
     print_member(&out, "images", "", "images");
-    print_member(&out, "trust", "", trust_text(trust));
+    print_member(&out, "trust", "", trust_text(board, trust));
     print_member(&out, "port.jump", "", "kb_board_jump");
     print_member(&out, "port.show_bank", "", board->show_bank);
     print_member(&out, "decryption", "", decryption);
     print_member(&out, "payload", "", payload);
+    print_member(&out, "keyring", "", keyring);
     print_member(&out, "counter", "&", counter_symbol(board));
     print_member(&out, "rules", "", config->rules ? "rules" : NULL);
     print_member(&out, "check_set", "", config->check_set ? "kb_check_dependencies" : NULL);

@@ -9,6 +9,7 @@
 
 struct parser {
     const struct board *board;
+    const char *line;
     const struct key *keys;
     size_t count;
     char *rest;
@@ -17,7 +18,7 @@ struct parser {
 
 static _Noreturn void refuse_line(const struct parser *parser, const char *reason)
 {
-    fail("%s: require: %s", settings_place(parser->board, "policy", "require"), reason);
+    fail("%s: %s: %s", settings_place(parser->board, "policy", parser->line), parser->line, reason);
 }
 
 static void next_word(struct parser *parser)
@@ -71,14 +72,15 @@ static struct kb_quorum parse_clause(struct parser *parser)
     return quorum;
 }
 
-const struct kb_quorum *board_quorums(const struct board *board, const struct key *keys,
-                                      size_t count)
+const struct kb_quorum *board_quorums(const struct board *board, const char *line,
+                                      const struct key *keys, size_t count)
 {
-    if (!board->require)
+    const char *text = strcmp(line, "upgrade") == 0 ? board->upgrade : board->require;
+    if (!text)
         return NULL;
-    size_t length = strlen(board->require);
-    struct parser parser = {board, keys, count,
-                            memcpy(allocate(length + 1), board->require, length), NULL};
+    size_t length = strlen(text);
+    struct parser parser = {board, line, keys, count, memcpy(allocate(length + 1), text, length),
+                            NULL};
     struct kb_quorum *quorums = allocate((length + 2) * sizeof *quorums);
     struct kb_quorum *quorum = quorums;
 
@@ -97,4 +99,12 @@ const struct kb_quorum *board_quorums(const struct board *board, const struct ke
         refuse_line(&parser,
                     text_of("\"%s\" is not expected here; join clauses with `and`", parser.word));
     return quorums;
+}
+
+const char *quorums_text(const struct kb_quorum *quorums)
+{
+    struct buffer out = {0};
+    for (; quorums->needed; quorums++)
+        buffer_printf(&out, "{0x%x, %u}, ", quorums->keys, quorums->needed);
+    return text_of("(const struct kb_quorum[]){%s{0, 0}}", buffer_text(&out));
 }

@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "board/board.h"
+#include "io/text.h"
 
 static uint32_t number_within(const struct ini_entry *entry, uint32_t least, uint32_t most)
 {
@@ -74,6 +75,13 @@ void read_format(const struct ini_entry *entry, const struct setting *setting, v
                  "format: this keelboot reads format %d, not %s; use a release that knows the "
                  "file's format",
                  BOARD_FORMAT, entry->value);
+}
+
+void read_date(const struct ini_entry *entry, const struct setting *setting, void *member)
+{
+    if (!date_decode(entry->value, member))
+        value_fail(entry, entry->value,
+                   text_of("a date from 1971 to 2105, such as %s", setting->example));
 }
 
 void read_erased(const struct ini_entry *entry, const struct setting *setting, void *member)

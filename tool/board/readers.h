@@ -28,6 +28,7 @@ setting_reader read_choices;   /* uint32_t, a bit for each index */
 setting_reader read_c_name;    /* const char *, NULL for "none" */
 setting_reader read_text;      /* const char * */
 setting_reader read_format;    /* uint32_t */
+setting_reader read_date;      /* uint32_t, seconds since 1970 */
 setting_reader read_erased;    /* uint8_t */
 setting_reader read_range;     /* struct board_range */
 setting_reader read_memory;    /* struct board_range, without a flash's name */

@@ -21,6 +21,7 @@ static const char *const hash_variant_names[] = {"fast", "small", NULL};
 static const char *const staging_names[] = {"either", "start", "offset", NULL};
 static const char *const counter_names[] = {"none", "state", "otp", NULL};
 static const char *const check_names[] = {"whole", "parts", "sampled", "sealed", NULL};
+static const char *const purpose_names[] = {"development", "production", NULL};
 static const char *const rule_names[] = {"address", "vectors", "version", NULL};
 
 struct section_kind {
@@ -50,6 +51,7 @@ static const struct setting board_settings[] = {
     {"read-secret", read_c_name, BOARD(read_secret)},
     {"hide", read_c_name, BOARD(hide)},
     {"show-bank", read_c_name, BOARD(show_bank), "my_show_bank"},
+    {"calendar", read_c_name, BOARD(calendar), "my_calendar"},
     {"protects", read_choices, BOARD(protects), .choices = protection_names},
     {"waives", read_choices, BOARD(waives), .choices = protection_names},
     {0},
@@ -80,6 +82,7 @@ static const struct setting update_settings[] = {
 
 static const struct setting policy_settings[] = {
     {"require", read_text, BOARD(require), "ed25519 and mldsa65"},
+    {"upgrade", read_text, BOARD(upgrade), "ed25519 and mldsa65"},
     {0},
 };
 
@@ -124,9 +127,14 @@ static const struct setting image_settings[] = {
     {0},
 };
 
-/* [verify] has all but the first. */
+/* [verify] has all but the first few, which are about one key. */
+enum { SETTINGS_OF_ONE_KEY = 4 };
 static const struct setting key_settings[] = {
     {"file", read_text, KEY(file), "keys/release.pub.pem", .required = true},
+    {"purpose", read_choice, KEY(purpose), .choices = purpose_names},
+    {"expires", read_date, KEY(expires), "2030-01-31"},
+    {"otp", read_memory, KEY(otp), "32 at 0x1fff7000"},
+    {"retirable", read_yes_or_no, KEY(retirable)},
     {"variant", read_choice, KEY(variant), .choices = variant_names},
     {"hash", read_choices, KEY(digests), .choices = digest_names},
     {"signature", read_choice, KEY(signature), .choices = signature_names},
@@ -194,7 +202,7 @@ static const struct section_kind kinds[] = {
     {"decrypt", begin_board, decrypt_settings, false},
     {"flash", begin_flash, flash_settings, true},
     {"image", begin_image, image_settings, true},
-    {"verify", begin_verify, key_settings + 1, false},
+    {"verify", begin_verify, key_settings + SETTINGS_OF_ONE_KEY, false},
     {"key", begin_key, key_settings, true},
 };
 

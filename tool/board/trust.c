@@ -3,6 +3,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "board/keyring.h"
+#include "board/otp_keys.h"
 #include "board/quorums.h"
 #include "board/settings.h"
 #include "images/view.h"
@@ -62,6 +64,7 @@ static struct device_key device_key_of(const struct key *key, const struct board
             mode->hash == &hash_qdsa ? "kb_qdsa_hash" : text_of("kb_%s_%s", mode->hash->name, hash),
         .hash_is_engine = use->hash_engine != NULL,
         .material = prepared ? key->scheme->prepare(key) : key->public_key,
+        .otp = use->otp.address,
     };
 }
 
@@ -104,6 +107,8 @@ static void add_key(struct table *table, struct key key, const struct board_key 
         ini_fail(use->section, "hash",
                  "hash: %s is a key for %s, which works with none of these; add %s", key.name,
                  key.scheme->title, key.scheme->modes->hash->name);
+    if (use->otp.size && table->entry_count > first + 1)
+        ini_fail(use->section, "otp", "otp: the area holds one hash of the key; give one `hash`");
     table->keys[table->key_count++] = key;
 }
 
@@ -161,13 +166,21 @@ struct board_trust board_trust(const struct board *board, const struct arguments
         fail("%s: a bootloader needs a key to trust; give --key FILE, or add a [key] section",
              board->path);
 
-    struct board_trust result = {
-        {.keys = table->entries, .key_count = table->entry_count}, table->device, NULL};
-    result.trust.quorums = board_quorums(board, table->keys, table->key_count);
+    struct board_trust result = {.trust = {.keys = table->entries, .key_count = table->entry_count},
+                                 .device = table->device,
+                                 .keys = table->keys,
+                                 .key_count = table->key_count};
+    result.trust.quorums = board_quorums(board, "require", table->keys, table->key_count);
+    if (board->keyring)
+        keyring_complete(board, &result);
     if (result.trust.quorums) {
         result.trust.policy = kb_meet_quorums;
         find_shared_hash(&result);
     }
+    for (struct kb_key *entry = table->entries; entry < table->entries + table->entry_count;
+         entry++)
+        if (board_key_use(board, entry->id)->otp.size)
+            otp_key_convert(entry, &table->keys[entry->id], &board->keys[entry->id]);
     if (needs_buffer(board)) {
         result.trust.buffer_size = buffer_size_for(table);
         result.trust.buffer = allocate(result.trust.buffer_size);

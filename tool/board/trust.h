@@ -10,16 +10,25 @@ struct device_key {
     const char *form, *verifier, *hash;
     bool hash_is_engine; /* its state cannot be copied */
     struct bytes material;
+    uint32_t otp; /* where its hash lies, if the form is kb_form_carried around `form` */
 };
 
 struct board_trust {
     struct kb_trust trust;           /* works on the host, with raw keys whatever the variant */
     const struct device_key *device; /* one for each of trust.keys */
     const char *shared_hash;         /* the C name of trust.shared_hash */
+    const struct key *keys;          /* by kb_key.id */
+    size_t key_count;
 };
 
 /* Fails if there is no key. The command must have the options --key and --passphrase-file. */
 struct board_trust board_trust(const struct board *board, const struct arguments *arguments);
+
+/* The settings of the key with this kb_key.id. */
+static inline const struct board_key *board_key_use(const struct board *board, size_t id)
+{
+    return id < board->key_count ? &board->keys[id] : &board->key_defaults;
+}
 
 /* A key file's path counts from the board file's folder. */
 const char *board_key_path(const struct board *board, const struct board_key *key);

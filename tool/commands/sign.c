@@ -143,6 +143,10 @@ static const struct option_spec options[] = {
     {"custom-tlv-file", NULL, "TYPE FILE", "the same from a file", OPTION_REPEATED},
     {"load-addr", "L", "ADDRESS", "the image is loaded into RAM here", OPTION_OPTIONAL},
     {"rom-fixed", "F", "ADDRESS", "the image is linked for the slot here", OPTION_OPTIONAL},
+    {"retire", NULL, "KEY", "once this image is confirmed, that key is never trusted",
+     OPTION_REPEATED},
+    {"upgrade-policy", NULL, NULL, "likewise, the board's `upgrade` replaces `require`",
+     OPTION_OPTIONAL},
     {"non-bootable", NULL, NULL, "mark the image as one that never runs", OPTION_OPTIONAL},
 
     {"sha", NULL, "auto|256|384|512", "the image's hash; auto goes by the key", OPTION_OPTIONAL},

@@ -11,6 +11,7 @@
 #include "images/text.h"
 #include "images/view.h"
 #include "io/file.h"
+#include "io/text.h"
 #include "simulation/device.h"
 #include "storage/trailer.h"
 
@@ -78,7 +79,18 @@ static const char *short_version(const struct kb_version *version)
     return version->build ? text : text_of("%.*s", (int)strcspn(text, "+"), text);
 }
 
-static void print_boot(struct sim_device *device)
+static void print_standing(const struct board *board, uint32_t standing)
+{
+    for (size_t id = 0; id < KB_KEYRING_MAX; id++)
+        if (standing >> id & 1)
+            printf("retired: %s\n", id < board->key_count
+                                        ? ini_title(board->keys[id].section)
+                                        : text_of("--key number %zu", id - board->key_count + 1));
+    if (standing & KB_UPGRADED)
+        printf("policy: upgraded\n");
+}
+
+static void print_boot(struct sim_device *device, const struct board *board)
 {
     const struct kb_layout *layout = &device->config.layout;
     struct sim_wear wear = sim_take_wear(device);
@@ -92,6 +104,7 @@ static void print_boot(struct sim_device *device)
         if (device->config.counter)
             printf("image %u: security counter %u\n", i, sim_counter(device, i));
     }
+    print_standing(board, kb_read_key_standing(layout));
     printf("flash: %u operations; %u erases, at most %u of one sector; %s bytes programmed\n",
            device->power.operations, wear.erases, wear.most_of_one_sector,
            grouped(wear.programmed));
@@ -132,6 +145,7 @@ static enum tear tear_from(const struct arguments *arguments)
 static int run(const struct arguments *arguments)
 {
     const char *path = option_text(arguments, "flash");
+    const char *date = option_text(arguments, "date");
     const char *action = arguments->operands[0];
     const struct board *board = simulated_board(option_text(arguments, "board"));
     struct sim_device *device = simulated_device(board);
@@ -139,6 +153,8 @@ static int run(const struct arguments *arguments)
     device_file_load(device, path);
     device->config.observe = print_refusal;
     device->power.cut_at = option_number(arguments, "cut", 1, UINT32_MAX, 0);
+    if (date && !date_decode(date, &device->date))
+        fail("--date: \"%s\" is not a date from 1971 to 2105; write it like 2030-01-31", date);
     device->power.tear = tear_from(arguments);
     device->power.seed = option_number(arguments, "seed", 0, UINT32_MAX, 1);
 
@@ -156,7 +172,7 @@ static int run(const struct arguments *arguments)
         printf("nothing boots: %s\n", refusal_text(result.status));
         return EXIT_REFUSED;
     }
-    print_boot(device);
+    print_boot(device, board);
     return EXIT_DONE;
 }
 
@@ -168,6 +184,7 @@ static const struct option_spec options[] = {
     {"board", "b", "FILE", "its layout; else a swap between two slots of 320 KiB", OPTION_OPTIONAL},
     {"image", NULL, "NAME", "which of the board's images; else the first", OPTION_OPTIONAL},
     {"permanent", NULL, NULL, "stage with no trial", OPTION_OPTIONAL},
+    {"date", NULL, "DATE", "on the device's calendar; else it does not know", OPTION_OPTIONAL},
     {"cut", NULL, "N", "cut the power inside flash operation N, from 1", OPTION_OPTIONAL},
     {"tear", NULL, "unseen|partial|weak|faulting|complete", "what the cut leaves; else partial",
      OPTION_OPTIONAL},

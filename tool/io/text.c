@@ -4,7 +4,9 @@
 #include <openssl/asn1.h>
 #include <openssl/crypto.h>
 #include <openssl/evp.h>
+#include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 enum { BYTE_ORDER_MARK = 0xfeff, ASCII_END = 0x80, DOS_END_OF_FILE = 0x1a };
 
@@ -126,4 +128,25 @@ const char *base64_of(struct bytes bytes)
     uint8_t *text = allocate((bytes.size + 2) / 3 * 4 + 1);
     EVP_EncodeBlock(text, bytes.data, (int)bytes.size);
     return (const char *)text;
+}
+
+const char *date_of(uint32_t seconds)
+{
+    struct tm day;
+    gmtime_r(&(time_t){seconds}, &day);
+    return text_of("%04d-%02d-%02d", day.tm_year + 1900, day.tm_mon + 1, day.tm_mday);
+}
+
+bool date_decode(const char *text, uint32_t *seconds)
+{
+    if (strlen(text) != sizeof "2030-01-31" - 1)
+        return false;
+    long year = strtol(text, NULL, 10);
+    if (year < 1971 || year > 2105)
+        return false;
+    struct tm day = {.tm_year = (int)year - 1900,
+                     .tm_mon = (int)strtol(text + 5, NULL, 10) - 1,
+                     .tm_mday = (int)strtol(text + 8, NULL, 10)};
+    *seconds = (uint32_t)timegm(&day);
+    return strcmp(date_of(*seconds), text) == 0; /* so 30 February is none */
 }

@@ -17,4 +17,8 @@ bool hex_decode(struct bytes digits, struct buffer *decoded);
 bool base64_decode(struct bytes text, struct bytes *decoded);
 const char *base64_of(struct bytes bytes);
 
+/* "2030-01-31", from 1971 to 2105, as the seconds from 1970 to that day's start in UTC. */
+bool date_decode(const char *text, uint32_t *seconds);
+const char *date_of(uint32_t seconds);
+
 #endif

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/bytes.h"
+#include "board/otp_keys.h"
 #include "board/settings.h"
 #include "encryption/device_key.h"
 #include "payload/list.h"
@@ -77,6 +78,8 @@ static void imply_policy(const struct target *target)
         imply(target, "sha", "512");
     if (use->digests == 1U << DIGEST_PURE)
         imply(target, "pure", NULL);
+    if (otp_keys_exist(board))
+        imply(target, "public-key-format", "full");
     if (use->rsa_padding)
         imply(target, "rsa-padding", padding_names[use->rsa_padding]);
 }

@@ -6,7 +6,9 @@
 #include "images/text.h"
 #include "io/file.h"
 #include "io/text.h"
+#include "keelboot/keyring.h"
 #include "signing/manifest.h"
+#include "signing/order.h"
 #include "signing/tlvs.h"
 
 enum { VENDOR_TYPE_FIRST = 0x00a0, VENDOR_TYPE_LAST = 0xfffe, SOFTWARE_TYPE_MAX = 12 };
@@ -152,6 +154,16 @@ static struct bytes custom_file(const char *path)
     return file_read(path, UINT16_MAX);
 }
 
+/* A key that has a classic signature too stands beside that. */
+static void add_carried_keys(struct buffer *records, const struct signers *signers)
+{
+    for (size_t i = 0; i < signers->in_manifest; i++) {
+        const struct key *key = &signers->list[i].key;
+        if (is_in_manifest(key->scheme->modes))
+            tlv_append(records, KB_TLV_CARRIED_KEY, key->scheme->encode(key));
+    }
+}
+
 struct bytes protected_area(const struct arguments *arguments, const struct kb_version *version,
                             const struct signers *signers, struct bytes digests)
 {
@@ -165,6 +177,9 @@ struct bytes protected_area(const struct arguments *arguments, const struct kb_v
     bool *seen = allocate((VENDOR_TYPE_LAST + 1) * sizeof *seen);
     add_custom(&records, arguments, "custom-tlv", custom_value, seen);
     add_custom(&records, arguments, "custom-tlv-file", custom_file, seen);
+    order_append(&records, arguments, signers);
+    if (option_equals(arguments, "public-key-format", "full"))
+        add_carried_keys(&records, signers);
     manifest_reserve(&records, signers);
     return records.size ? tlv_area(KB_PROTECTED_MAGIC, &records) : (struct bytes){0};
 }

@@ -1,0 +1,173 @@
+#include "keelboot/keyring.h"
+
+#include "base/try.h"
+#include "verify/policy.h"
+#include "verify/signers.h"
+
+static const struct kb_trust *trust_of(const struct kb_boot *boot)
+{
+    return &kb_config_of(boot)->trust;
+}
+
+static const struct kb_keyring *ring_of(const struct kb_boot *boot)
+{
+    return kb_config_of(boot)->keyring;
+}
+
+/* Puts the quorums of a standing in force. A key that is in no quorum is never tried. */
+static void enforce(const struct kb_keyring *ring, uint32_t standing)
+{
+    const struct kb_quorum *from =
+        standing & KB_UPGRADED && ring->upgraded ? ring->upgraded : ring->quorums;
+    struct kb_quorum *to = ring->in_force;
+
+    do
+        *to++ = (struct kb_quorum){from->keys & ~standing, from->needed};
+    while (from++->needed);
+}
+
+/* How many signatures these signers are short of under a standing, which it leaves in force. */
+static uint32_t shortfall(const struct kb_boot *boot, uint32_t standing, uint32_t signers)
+{
+    enforce(ring_of(boot), standing);
+    return kb_shortfall(trust_of(boot), signers);
+}
+
+static uint32_t expired_keys(const struct kb_keyring *ring)
+{
+    uint32_t now = ring->calendar ? ring->calendar() : 0;
+    uint32_t expired = 0;
+
+    for (uint32_t key = 0; now && key < KB_KEYRING_MAX; key++)
+        if (ring->expiries[key] && ring->expiries[key] <= now)
+            expired |= UINT32_C(1) << key;
+    return expired;
+}
+
+/* Whether an authentic image would be so under another standing. The first check stopped as soon
+ * as it had enough signatures, so there may be more. Not inlined, because of the copy. */
+static __attribute__((noinline)) bool would_stand(const struct kb_boot *boot, uint32_t standing,
+                                                  const struct kb_image *image)
+{
+    if (!shortfall(boot, standing, image->signers))
+        return true;
+    struct kb_image copy = *image;
+    return kb_authenticate(&copy, trust_of(boot)) == KB_OK && copy.verdict == KB_ACCEPT;
+}
+
+/* An id that the device does not know is for another part of the fleet. */
+static uint32_t keys_with_id(const struct kb_trust *trust, const uint8_t *id)
+{
+    uint32_t keys = 0;
+
+    for (const struct kb_key *key = trust->keys; key < trust->keys + trust->key_count; key++)
+        if (kb_same(key->name, id, KB_KEY_ID_SIZE) == KB_ACCEPT)
+            keys |= UINT32_C(1) << key->id;
+    return keys;
+}
+
+/* Adds to a standing what the image orders, if anything. */
+static kb_status read_order(const struct kb_boot *boot, const struct kb_image *image,
+                            uint32_t *standing)
+{
+    struct kb_order_head head;
+    struct kb_tlv tlv;
+
+    kb_status found = kb_image_find(image, KB_TLV_KEY_ORDER, &tlv);
+    if (found != KB_OK)
+        return found == KB_TLV_ABSENT ? KB_OK : found;
+    KB_TRY(kb_image_read(image, tlv.offset, &head, sizeof head));
+    if (tlv.size % KB_KEY_ID_SIZE != sizeof head || head.format != KB_ORDER_FORMAT ||
+        head.flags & ~KB_ORDER_UPGRADE)
+        return KB_ORDER_FORM;
+    if (head.flags & KB_ORDER_UPGRADE) {
+        if (!ring_of(boot)->upgraded)
+            return KB_ORDER_FORBIDDEN;
+        *standing |= KB_UPGRADED;
+    }
+    for (uint32_t at = sizeof head; at < tlv.size; at += KB_KEY_ID_SIZE) {
+        uint8_t id[KB_KEY_ID_SIZE];
+        KB_TRY(kb_image_read(image, tlv.offset + at, id, sizeof id));
+        uint32_t named = keys_with_id(trust_of(boot), id);
+        if (named & ~ring_of(boot)->retirable)
+            return KB_ORDER_FORBIDDEN;
+        *standing |= named;
+    }
+    return KB_OK;
+}
+
+/* An update whose order could never be carried out is refused, so that nobody takes it for done. */
+static kb_status check_order(const struct kb_boot *boot, uint32_t standing,
+                             const struct kb_image *image)
+{
+    KB_TRY(read_order(boot, image, &standing));
+    if (shortfall(boot, standing, UINT32_MAX))
+        return KB_LAST_KEY;
+    return would_stand(boot, standing, image) ? KB_OK : KB_ORDER_UNMET;
+}
+
+/* Names the cause, if the keys that no longer count are what the image lacks. */
+static kb_status explain(struct kb_boot *boot, unsigned index, uint32_t expired, kb_status refusal)
+{
+    struct kb_image *image = kb_image_of(boot, index);
+
+    if (!kb_is_absence(refusal) && refusal != KB_TOO_FEW_SIGNERS)
+        return refusal;
+    image->signers = 0;
+    if (expired && would_stand(boot, boot->state.now.key_standing, image))
+        return KB_KEY_EXPIRED;
+    if (boot->state.now.key_standing &&
+        would_stand(boot, boot->state.now.key_standing & KB_UPGRADED, image))
+        return KB_KEY_RETIRED;
+    return refusal;
+}
+
+kb_status kb_keyring_check(struct kb_boot *boot, unsigned index, enum kb_purpose purpose)
+{
+    const struct kb_payload_check *payload = kb_config_of(boot)->payload;
+    struct kb_image *image = kb_image_of(boot, index);
+    const volatile uint16_t *stored = &boot->state.now.key_standing;
+
+    /* Expiry keeps updates out, but not the one that rescues a device with nothing to run. */
+    bool is_update = purpose == KB_TO_INSTALL && boot->running == KB_OK;
+    uint32_t expired = is_update ? expired_keys(ring_of(boot)) : 0;
+
+    enforce(ring_of(boot), *stored | expired);
+    kb_status status = kb_check_payload(payload, boot, index, purpose);
+    if (status != KB_OK) {
+        image->verdict = KB_REFUSE;
+        return explain(boot, index, expired, status);
+    }
+
+    /* Once into the verdict and once as a branch, so that a glitch has to beat both. */
+    image->verdict += shortfall(boot, *stored | expired, image->signers);
+    if (shortfall(boot, *stored | expired, kb_opaque(image->signers)))
+        return KB_KEY_RETIRED;
+    return is_update ? check_order(boot, *stored | expired, image) : KB_OK;
+}
+
+/* Takes on a standing, unless a running image would fail under it. */
+static void adopt(struct kb_boot *boot, uint32_t standing)
+{
+    if (standing == boot->state.now.key_standing)
+        return;
+    KB_EACH (boot, index, kb_all_images(boot))
+        if (!would_stand(boot, standing, kb_image_of(boot, index)))
+            return;
+    boot->state.now.key_standing = (uint16_t)standing;
+    kb_state_commit(&boot->state); /* if it fails, the next boot comes here again */
+}
+
+void kb_keyring_obey(struct kb_boot *boot)
+{
+    uint32_t expired = expired_keys(ring_of(boot));
+
+    KB_EACH (boot, index, kb_all_images(boot)) {
+        uint32_t ordered = boot->state.now.key_standing;
+        if (read_order(boot, kb_image_of(boot, index), &ordered) == KB_OK &&
+            !shortfall(boot, ordered | expired, UINT32_MAX))
+            adopt(boot, ordered);
+    }
+    for (; expired; expired &= expired - 1)
+        adopt(boot, boot->state.now.key_standing | (expired & -expired));
+}
