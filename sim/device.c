@@ -288,3 +288,11 @@ uint32_t sim_counter(struct sim_device *device, unsigned index)
     set_calm(device, false);
     return value;
 }
+
+uint32_t sim_key_standing(struct sim_device *device)
+{
+    set_calm(device, true);
+    uint32_t standing = kb_read_key_standing(&device->config.layout);
+    set_calm(device, false);
+    return standing;
+}

@@ -82,4 +82,7 @@ struct sim_wear sim_take_wear(struct sim_device *device);
 /* The stored security counter, with weak units at their best; 0 if the board has none. */
 uint32_t sim_counter(struct sim_device *device, unsigned index);
 
+/* Likewise, kb_read_key_standing(). */
+uint32_t sim_key_standing(struct sim_device *device);
+
 #endif

@@ -124,6 +124,9 @@ void life_expect_counter(struct life *life, uint32_t value)
         life_expect(life, stored == value, "the counter of image %u is %u, not %u", i, stored,
                     value);
     }
+    if (config->keyring)
+        life_expect(life, sim_key_standing(life->device) == (value > 1),
+                    "the old key is %sretired under version %u", value > 1 ? "not " : "", value);
 }
 
 static uint8_t *payload_byte(const struct kb_area *image, const struct kb_header *header)

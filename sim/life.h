@@ -11,7 +11,8 @@ struct life {
     struct sim_device *device;
 
     /* Major versions 1 to 3, each with that security counter, as built for each slot. With several
-     * images, each needs the others of its own version. */
+     * images, each needs the others of its own version. Where keys can be retired, version 1 is
+     * signed by key 0, and the others by key 1, with an order to retire key 0. */
     struct sim_download images[LIFE_VERSIONS][KB_IMAGES_MAX][2];
 
     /* On a board that decrypts: the same, as they are staged. Those that are not encrypted are
@@ -37,6 +38,8 @@ bool life_try(struct life *life, sim_action *action, const void *argument);
 unsigned life_boot(struct life *life);
 
 void life_expect_boot(struct life *life, unsigned version);
+/* What never goes back: the counter, and whether key 0 is retired, must be as this version left
+ * them. */
 void life_expect_counter(struct life *life, uint32_t value);
 
 /* An update by the application: sim_action life_update takes one of these. */

@@ -192,6 +192,19 @@ const struct scenario scenarios[] = {
     {0},
 };
 
+/* The counter would keep version 1 out as well, so the reason is what counts. */
+static void old_key_is_refused(struct life *life)
+{
+    struct kb_report report;
+
+    update(life, 1, ASK_TRIAL, false);
+    life_expect_boot(life, 3);
+    life_expect(life,
+                kb_read_report(&life->device->config.layout, 0, &report) == KB_OK &&
+                    report.reason == KB_KEY_RETIRED,
+                "an update by the old key is not refused for its key");
+}
+
 void scenario_carry_on(struct life *life)
 {
     life_try(life, sim_confirm, NULL);
@@ -200,4 +213,6 @@ void scenario_carry_on(struct life *life)
     life_try(life, sim_confirm, NULL);
     life_expect_boot(life, 3);
     life_expect_counter(life, 3);
+    if (life->device->config.keyring)
+        old_key_is_refused(life);
 }

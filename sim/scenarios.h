@@ -22,7 +22,7 @@ struct scenario {
 /* Ends with a NULL name. */
 extern const struct scenario scenarios[];
 
-/* Whatever happened, the device must take version 3, and keep it. */
+/* Whatever happened, the device must take version 3, and keep it; and then refuse a retired key. */
 void scenario_carry_on(struct life *life);
 
 #endif

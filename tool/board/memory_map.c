@@ -126,6 +126,27 @@ void memory_map_check(const struct board *board)
     check_ram(board);
 }
 
+static bool meets(const struct board_range *range, const struct board_range *other)
+{
+    return range != other && !other->flash_name && overlap(range, other);
+}
+
+bool memory_map_is_own(const struct board *board, const struct board_range *range)
+{
+    bool shared = meets(range, &board->code) || meets(range, &board->state) ||
+                  meets(range, &board->ram) || meets(range, &board->boot_ram) ||
+                  meets(range, &board->shared) || meets(range, &board->secret);
+
+    for (const struct board_image *image = board->images;
+         image < board->images + board->image_count; image++)
+        shared = shared || meets(range, &image->slot[KB_PRIMARY]) ||
+                 meets(range, &image->slot[KB_SECONDARY]) || meets(range, &image->window) ||
+                 meets(range, &image->otp);
+    for (size_t i = 0; i < board->key_count; i++)
+        shared = shared || meets(range, &board->keys[i].otp);
+    return !shared;
+}
+
 /* Keeps the larger of the pieces on either side of `hole`. */
 static void cut_out(struct board_range *range, const struct board_range *hole)
 {

@@ -7,6 +7,9 @@
 /* Checks whichever ranges the file gives. Areas of flash must have been found in their devices. */
 void memory_map_check(const struct board *board);
 
+/* Whether one of the board's ranges, at the CPU's addresses, overlaps none of the others. */
+bool memory_map_is_own(const struct board *board, const struct board_range *range);
+
 /* The largest piece of `ram` that nothing else claims, cut to multiples of 16. */
 struct board_range memory_map_application_ram(const struct board *board);
 

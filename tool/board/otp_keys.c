@@ -1,31 +1,13 @@
 #include "board/otp_keys.h"
 
+#include "board/memory_map.h"
 #include "schemes/scheme.h"
-
-static bool meets(const struct board_range *a, const struct board_range *b)
-{
-    return a != b && b->size && !b->flash_name && a->address < b->address + b->size &&
-           b->address < a->address + a->size;
-}
-
-static bool has_own_place(const struct board *board, const struct board_range *otp)
-{
-    bool shared = meets(otp, &board->code) || meets(otp, &board->state) || meets(otp, &board->secret);
-
-    for (const struct board_image *image = board->images;
-         image < board->images + board->image_count; image++)
-        shared = shared || meets(otp, &image->slot[KB_PRIMARY]) ||
-                 meets(otp, &image->slot[KB_SECONDARY]) || meets(otp, &image->otp);
-    for (size_t i = 0; i < board->key_count; i++)
-        shared = shared || meets(otp, &board->keys[i].otp);
-    return !shared;
-}
 
 static void check_key(const struct board *board, const struct board_key *key)
 {
     const struct kb_flash *flash = key->otp_area.flash;
 
-    if (!has_own_place(board, &key->otp))
+    if (!memory_map_is_own(board, &key->otp))
         ini_fail(key->section, "otp",
                  "otp: this overlaps another range of the file; give it a place of its own");
     if ((key->otp.address | key->otp.size) % flash->write_size)

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "board/memory_map.h"
 #include "board/settings.h"
 #include "keelboot/seal.h"
 #include "schemes/hashes.h"
@@ -57,26 +58,12 @@ void sealing_choose(struct board *board)
     board->config.payload = &check->check;
 }
 
-static bool meets_range(const struct board_range *a, const struct board_range *b)
-{
-    return !b->flash_name && meets(&(struct kb_area){NULL, a->address, a->size},
-                                   &(struct kb_area){NULL, b->address, b->size});
-}
-
 static void check_secret_range(const struct board *board)
 {
     const struct board_range *secret = &board->secret;
     const char *place = settings_place(board, "board", "secret");
-    bool overlaps = meets_range(secret, &board->code) || meets_range(secret, &board->state) ||
-                    meets_range(secret, &board->ram) || meets_range(secret, &board->boot_ram) ||
-                    meets_range(secret, &board->shared);
 
-    for (const struct board_image *image = board->images;
-         image < board->images + board->image_count; image++)
-        overlaps = overlaps || meets_range(secret, &image->slot[KB_PRIMARY]) ||
-                   meets_range(secret, &image->slot[KB_SECONDARY]) ||
-                   meets_range(secret, &image->window) || meets_range(secret, &image->otp);
-    if (overlaps)
+    if (!memory_map_is_own(board, secret))
         fail("%s: secret: this overlaps another range of the file; give it a place of its own",
              place);
     if (secret->size < KB_SECRET_SIZE || secret->address % 4)

@@ -54,6 +54,18 @@ static const char *show_signature(const json_t *signature)
                    holds(signature, "key_hash") ? text_in(signature, "key_hash") : "unnamed");
 }
 
+static const char *show_retirement(const json_t *id)
+{
+    return text_of("retire key %s", json_string_value(id));
+}
+
+static void print_order(const json_t *order)
+{
+    print_rows(json_object_get(order, "retire"), "order", show_retirement);
+    if (json_is_true(json_object_get(order, "upgrade_policy")))
+        print_row("order", "upgrade the policy");
+}
+
 static const char *show_tlv(const json_t *tlv)
 {
     unsigned size = number_in(tlv, "size");
@@ -98,6 +110,8 @@ static void print_page(const char *path, const json_t *image)
     print_rows(json_object_get(image, "signatures"), "signature", show_signature);
     if (!json_array_size(json_object_get(image, "signatures")))
         print_row("signature", "none");
+    print_rows(json_object_get(image, "key_ids"), "key id", json_string_value);
+    print_order(json_object_get(image, "key_order"));
     if (holds(image, "trailer")) {
         const json_t *trailer = json_object_get(image, "trailer");
         print_row("trailer", text_of("%s, in units of %u bytes",

@@ -7,6 +7,7 @@
 #include "images/text.h"
 #include "images/trailer.h"
 #include "images/view.h"
+#include "keelboot/keyring.h"
 #include "payload/list.h"
 
 enum { DESCRIPTION_VERSION = 1, DEPENDENCY_SIZE = 12, FIRST_VENDOR_TYPE = 0xa0 };
@@ -45,6 +46,8 @@ static const struct named tlv_names[] = {
     {KB_TLV_CLASS_UUID, "class-uuid"},
     {KB_TLV_PARTS, "parts"},
     {KB_TLV_CIPHERTEXT, "ciphertext-digest"},
+    {KB_TLV_KEY_ORDER, "key-order"},
+    {KB_TLV_CARRIED_KEY, "manifest-public-key"},
     {KB_TLV_SIGNER, "manifest-signer"},
     {KB_TLV_SIGNATURE, "manifest-signature"},
 };
@@ -156,6 +159,41 @@ static json_t *describe_signatures(const struct kb_image *image)
     return list;
 }
 
+/* A key that signs twice stands once. */
+static json_t *describe_key_ids(const json_t *signatures)
+{
+    json_t *list = json_array();
+    struct buffer seen = {0};
+    for (size_t i = 0; i < json_array_size(signatures); i++) {
+        const char *hash =
+            json_string_value(json_object_get(json_array_get(signatures, i), "key_hash"));
+        const char *id = text_of("%.*s", 2 * KB_KEY_ID_SIZE, hash ? hash : "");
+        if (!*id || strstr(buffer_text(&seen), id))
+            continue;
+        json_array_append_new(list, json_string(id));
+        buffer_printf(&seen, "%s ", id);
+    }
+    return list;
+}
+
+static json_t *describe_order(const struct kb_image *image)
+{
+    struct kb_order_head head;
+    struct kb_tlv tlv;
+
+    if (kb_image_find(image, KB_TLV_KEY_ORDER, &tlv) != KB_OK ||
+        tlv.size % KB_KEY_ID_SIZE != sizeof head ||
+        kb_image_read(image, tlv.offset, &head, sizeof head) != KB_OK ||
+        head.format != KB_ORDER_FORMAT)
+        return json_null();
+    json_t *ids = json_array();
+    for (size_t at = sizeof head; at < tlv.size; at += KB_KEY_ID_SIZE)
+        json_array_append_new(
+            ids,
+            json_string(hex_of((struct bytes){view_value(image, &tlv).data + at, KB_KEY_ID_SIZE})));
+    return json_pack("{so sb}", "retire", ids, "upgrade_policy", head.flags & KB_ORDER_UPGRADE);
+}
+
 static json_t *describe_tlvs(const struct kb_image *image)
 {
     json_t *list = json_array();
@@ -179,6 +217,7 @@ static json_t *describe_trailer(struct bytes after_image)
 json_t *describe_image(const struct firmware *file, struct kb_image *image)
 {
     const struct kb_header *header = &image->header;
+    json_t *signatures = describe_signatures(image);
     const struct {
         const char *name;
         json_t *value;
@@ -199,7 +238,9 @@ json_t *describe_image(const struct firmware *file, struct kb_image *image)
         {"dependencies", describe_dependencies(image)},
         {"digests", describe_digests(image)},
         {"parts", list_describe(image)},
-        {"signatures", describe_signatures(image)},
+        {"signatures", signatures},
+        {"key_ids", describe_key_ids(signatures)},
+        {"key_order", describe_order(image)},
         {"tlvs", describe_tlvs(image)},
         {"trailer", describe_trailer(bytes_from(file->content, image->size))},
     };

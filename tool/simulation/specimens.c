@@ -20,7 +20,7 @@ enum {
 
 struct specimen {
     const struct board *board;
-    const struct key *key;
+    const struct key *key, *retired; /* the second may be NULL */
     unsigned version, index, slot;
     uint32_t size;
     uint64_t seed;
@@ -51,6 +51,11 @@ static kb_verdict remembering_verifier(const struct kb_claim *claim)
     return verdict;
 }
 
+static struct bytes name_of(const struct key *key)
+{
+    return hash_bytes(&hash_sha256, key->scheme->encode(key));
+}
+
 static struct bytes protected_tlvs(const struct specimen *specimen)
 {
     const struct kb_config *config = &specimen->board->config;
@@ -68,6 +73,12 @@ static struct bytes protected_tlvs(const struct specimen *specimen)
         tlv_append(&records, KB_TLV_VENDOR_UUID, (struct bytes){product->vendor_uuid, 16});
     if (product && product->class_uuid)
         tlv_append(&records, KB_TLV_CLASS_UUID, (struct bytes){product->class_uuid, 16});
+    if (specimen->retired) {
+        uint8_t order[sizeof(struct kb_order_head) + KB_KEY_ID_SIZE] = {KB_ORDER_FORMAT};
+        memcpy(order + sizeof(struct kb_order_head), name_of(specimen->retired).data,
+               KB_KEY_ID_SIZE);
+        tlv_append(&records, KB_TLV_KEY_ORDER, (struct bytes){order, sizeof order});
+    }
     return tlv_area(KB_PROTECTED_MAGIC, &records);
 }
 
@@ -112,7 +123,7 @@ static struct bytes make_image(const struct specimen *specimen)
 
     struct bytes digest = hash_bytes(&hash_sha256, buffer_bytes(&image));
     tlv_append(&records, KB_TLV_SHA256, digest);
-    tlv_append(&records, KB_TLV_KEY_HASH, hash_bytes(&hash_sha256, key->scheme->encode(key)));
+    tlv_append(&records, KB_TLV_KEY_HASH, name_of(key));
     tlv_append(&records, KB_TLV_ED25519, key->scheme->sign(key, digest));
     buffer_append(&image, tlv_area(KB_UNPROTECTED_MAGIC, &records));
     return buffer_bytes(&image);
@@ -163,14 +174,33 @@ static void add_image(struct life *life, struct specimen *specimen)
     life->images[version - 1][index][specimen->slot] = as_download(specimen, true);
 }
 
+/* The second key counts only where keys can be retired. */
+static void trust_keys(struct sim_device *device, const struct board *board,
+                       const struct key keys[2])
+{
+    static const struct kb_quorum either[] = {{0x3, 1}, {0, 0}};
+    struct kb_key *trusted = allocate(2 * sizeof *trusted);
+    struct kb_trust trust = {.keys = trusted, .key_count = board->keyring ? 2 : 1};
+
+    for (uint8_t id = 0; id < 2; id++) {
+        trusted[id] = view_trusted_key(&keys[id], keys[id].scheme->modes);
+        trusted[id].verify = remembering_verifier;
+        trusted[id].id = id;
+    }
+    if (board->keyring) {
+        board->keyring->retirable = either->keys;
+        board->keyring->quorums = either;
+        trust.quorums = board->keyring->in_force = allocate(sizeof either);
+        trust.policy = kb_meet_quorums;
+    }
+    sim_trust(device, trust);
+}
+
 void specimens_make(struct life *life, const struct board *board, uint32_t size, uint64_t seed)
 {
-    struct key key = throwaway_key(seed);
-    struct kb_key *trusted = allocate(sizeof *trusted);
+    const struct key keys[2] = {throwaway_key(seed), throwaway_key(~seed)};
 
-    *trusted = view_trusted_key(&key, key.scheme->modes);
-    trusted->verify = remembering_verifier;
-    sim_trust(life->device, (struct kb_trust){.keys = trusted, .key_count = 1});
+    trust_keys(life->device, board, keys);
     if (board->config.decryption)
         secrecy_equip(life->device, board, seed);
 
@@ -181,7 +211,12 @@ void specimens_make(struct life *life, const struct board *board, uint32_t size,
 
         /* The seed decides whether the first update grows or shrinks. */
         for (unsigned n = 0; n < 2 * LIFE_VERSIONS; n++) {
-            struct specimen specimen = {board, &key, n / 2 + 1, index, n % 2, largest, seed, NULL};
+            struct specimen specimen = {board, keys,    NULL, n / 2 + 1, index,
+                                        n % 2, largest, seed, NULL};
+            if (board->keyring && specimen.version > 1) {
+                specimen.key = &keys[1];
+                specimen.retired = &keys[0];
+            }
             if ((specimen.version + index + seed) % 2)
                 specimen.size = smaller;
             add_image(life, &specimen);

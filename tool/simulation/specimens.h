@@ -1,4 +1,4 @@
-/* The images that a device is tortured with, and the throwaway key that it trusts for them. */
+/* The images that a device is tortured with, and the throwaway keys that it trusts for them. */
 #ifndef TOOL_SIMULATION_SPECIMENS_H
 #define TOOL_SIMULATION_SPECIMENS_H
 
