@@ -9,14 +9,15 @@ static uint32_t count_bits(uint32_t set)
     return count;
 }
 
-/* How many more signatures the quorums lack that `keys` belong to. */
+/* How many more signatures the quorums lack that hold all of `keys`. For 0 that is every quorum,
+ * even one whose keys have all been retired. */
 static uint32_t lacking(const struct kb_trust *trust, uint32_t signers, uint32_t keys)
 {
     uint32_t total = 0;
 
     for (const struct kb_quorum *quorum = trust->quorums; quorum->needed; quorum++) {
         uint32_t present = count_bits(signers & quorum->keys);
-        if (quorum->keys & keys && present < quorum->needed)
+        if (!(keys & ~quorum->keys) && present < quorum->needed)
             total += quorum->needed - present;
     }
     return total;
@@ -24,7 +25,7 @@ static uint32_t lacking(const struct kb_trust *trust, uint32_t signers, uint32_t
 
 uint32_t kb_shortfall(const struct kb_trust *trust, uint32_t signers)
 {
-    return lacking(trust, signers, UINT32_MAX);
+    return lacking(trust, signers, 0);
 }
 
 kb_status kb_meet_quorums(struct kb_image *image, const struct kb_trust *trust)
@@ -44,9 +45,9 @@ kb_status kb_meet_quorums(struct kb_image *image, const struct kb_trust *trust)
     }
 
     /* KB_ACCEPT only if each signer that was counted brought a verdict, and none is lacking. */
-    uint32_t short_by = lacking(trust, image->signers, UINT32_MAX);
+    uint32_t short_by = lacking(trust, image->signers, 0);
     image->verdict = verdicts - (count_bits(image->signers) - 1) * KB_ACCEPT + short_by;
-    if (!lacking(trust, kb_opaque(image->signers), UINT32_MAX) && image->signers)
+    if (!lacking(trust, kb_opaque(image->signers), 0) && image->signers)
         return KB_OK;
     image->verdict = KB_REFUSE;
     return image->signers && kb_is_absence(refusal) ? KB_TOO_FEW_SIGNERS : refusal;

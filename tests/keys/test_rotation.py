@@ -150,6 +150,14 @@ def test_a_threshold_is_kept_among_the_keys_that_remain(product):
     assert "cannot do without" in product.refusal(image, running=2)
 
 
+def test_a_hybrid_keeps_a_key_of_each_scheme(product):
+    product.describe(extra="[policy]\nrequire = ed25519 and mldsa44\n",
+                     old="", quantum=RETIRABLE)
+    product.start(product.sign(1, "old quantum"))
+    image = product.sign(2, "old quantum", "--retire", "quantum")
+    assert "cannot do without" in product.refusal(image, running=1)
+
+
 def test_an_expired_key_signs_no_update_but_its_image_runs_on(product):
     product.describe(*CALENDAR, old="expires = 2030-04-01", root="")
     product.start(product.sign(1, "old"))

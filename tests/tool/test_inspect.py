@@ -76,6 +76,7 @@ def test_info(keelboot, sign, key, openssl):
                      "matches": True}],
         "signatures": [{"type": "ed25519", "key_hash": key_hash.hexdigest()}],
         "trailer": {"max_align": 16, "confirmed": True}, "encryption": None, "parts": None,
+        "key_ids": [key_hash.hexdigest()[:16]], "key_order": None,
     }
     page = keelboot("info", "out.hex").stdout
     for fact in "1.2.3+0", "4294967295", "image 1 at 2.0.1+0", key_hash.hexdigest(), "not checked":
