@@ -3,8 +3,7 @@
 #ifndef KB_PORTS_BOARD_H
 #define KB_PORTS_BOARD_H
 
-#include "keelboot/audit.h"
-#include "keelboot/config.h"
+#include "keelboot/auditor.h"
 #include "keelboot/parts.h"
 
 /* 115,200 baud, 8N1. `stop` waits for the last byte, and leaves the device as after reset. */
@@ -55,6 +54,15 @@ struct kb_hiding {
     uint32_t address, size;
 };
 
+/* The supply voltage in millivolts, or 0 if it cannot be measured. */
+typedef uint16_t kb_supply(void);
+
+/* Each may be NULL. */
+struct kb_auditing {
+    const struct kb_auditor *auditor;
+    kb_supply *supply;
+};
+
 /* From the architecture's folder. Only a reset ends a halt. */
 const char *kb_core_prepare(void); /* turns caches on; NULL, or why this core cannot boot */
 _Noreturn void kb_core_halt(void);
@@ -75,7 +83,9 @@ extern const struct kb_bootloader kb_board_bootloader;
 extern const struct kb_hiding kb_board_hiding;
 _Noreturn void kb_board_boot(void);
 void kb_board_jump(uint32_t entry);
-void kb_board_log(struct kb_boot *boot, const struct kb_event *event);
+extern const struct kb_auditing kb_board_auditing;
+void kb_board_observe(struct kb_boot *boot, const struct kb_event *event);
+void kb_board_log(const struct kb_event *event, uint32_t ticks);
 
 /* From the port, where [payload] has several `cores` or a `sample`. */
 extern const struct kb_cores kb_board_cores;

@@ -37,6 +37,13 @@ uint32_t sim_calendar(void)
     return powered->date;
 }
 
+void sim_observe(struct kb_boot *boot, const struct kb_event *event)
+{
+    (void)boot;
+    if (event->done && powered->auditor.place)
+        kb_audit_record(&powered->auditor, event, powered->meters);
+}
+
 static kb_status show_bank(unsigned slot)
 {
     struct sim_power *power = &powered->power;
@@ -96,6 +103,7 @@ static void adopt_areas(struct sim_device *device)
         adopt(device, &seals);
     }
     adopt(device, &layout->state);
+    adopt(device, &device->audit_area.area);
     for (struct kb_slots *slots = device->slots; slots < device->slots + layout->image_count;
          slots++) {
         adopt(device, &slots->slot[KB_PRIMARY]);
@@ -143,7 +151,22 @@ void sim_trust(struct sim_device *device, struct kb_trust trust)
     device->config.trust = trust;
 }
 
+static void install_auditor(struct sim_device *device, const struct kb_auditor *auditor)
+{
+    device->auditor = *auditor;
+    device->audit_area = *auditor->place;
+    device->auditor.place = &device->audit_area;
+    device->auditor.session = &device->audit_session;
+    device->config.observe = sim_observe;
+}
+
 struct sim_device *sim_open(const struct kb_config *planned)
+{
+    return sim_open_audited(planned, &(struct kb_auditor){0});
+}
+
+struct sim_device *sim_open_audited(const struct kb_config *planned,
+                                    const struct kb_auditor *auditor)
 {
     struct sim_device *device = zeroed(sizeof *device);
     struct kb_config *config = &device->config;
@@ -156,6 +179,8 @@ struct sim_device *sim_open(const struct kb_config *planned)
     sim_trust(device, planned->trust);
     config->port = (struct kb_port){.jump = jump, .show_bank = show_bank};
     seeded_fill(&(uint64_t){1}, device->secret, sizeof device->secret);
+    if (auditor->place)
+        install_auditor(device, auditor);
     adopt_areas(device);
     allot_memory(device);
     for (size_t i = 0; i < config->layout.image_count; i++)
@@ -209,6 +234,7 @@ kb_status sim_boot(struct sim_device *device, const void *argument)
     for (struct sim_flash *model = device->flashes; model->original; model++)
         if (model->flash.driver == &sim_ram_driver)
             memset(model->bytes, noise, model->size);
+    device->audit_session = (struct kb_audit_session){0};
     device->entry = 0;
     scramble_stack(noise);
     return kb_boot(&device->config);

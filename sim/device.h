@@ -3,7 +3,7 @@
 #define SIM_DEVICE_H
 
 #include "keelboot/app.h"
-#include "keelboot/config.h"
+#include "keelboot/auditor.h"
 #include "keelboot/keyring.h"
 #include "keelboot/seal.h"
 #include "sim/flash.h"
@@ -22,6 +22,13 @@ struct sim_device {
 
     uint8_t secret[KB_SECRET_SIZE]; /* the same on every device, until it is changed */
 
+    /* If the board has an audit log. The meters are what each entry records: the host counts no
+     * cycles. */
+    struct kb_auditor auditor;
+    struct kb_audit_area audit_area;
+    struct kb_audit_session audit_session;
+    struct kb_audit_meters meters;
+
     uint32_t date;  /* what sim_calendar gives */
     uint32_t entry; /* given to the last jump; 0 if the last boot made none */
 
@@ -35,6 +42,9 @@ struct sim_device {
 
 /* A blank device for a planned configuration, whose port and flash drivers are ignored. */
 struct sim_device *sim_open(const struct kb_config *planned);
+/* The same, with an audit log if `auditor` has a place. */
+struct sim_device *sim_open_audited(const struct kb_config *planned,
+                                    const struct kb_auditor *auditor);
 void sim_close(struct sim_device *device);
 
 /* Replaces the trusted keys; the device keeps its own buffer. */
@@ -45,6 +55,9 @@ kb_secret sim_secret;
 
 /* The date of the device that is running. */
 kb_calendar sim_calendar;
+
+/* Writes the audit log of the device that is running. An observer that replaces it calls it. */
+void sim_observe(struct kb_boot *boot, const struct kb_event *event);
 
 enum sim_end { SIM_RETURNED, SIM_CUT, SIM_BREACH };
 

@@ -92,6 +92,30 @@ static bool holds_whole(const struct life *life, unsigned index, unsigned versio
     return false;
 }
 
+/* Every entry is there and linked, and the last boot has left its mark. */
+static void expect_whole_log(struct life *life)
+{
+    struct kb_audit_entry entry, previous = {0};
+    const struct kb_audit_log *log = &life->device->audit_session.log;
+    bool booted_is_logged = false;
+
+    for (uint32_t sequence = log->oldest; sequence < log->next; sequence++, previous = entry) {
+        /* A boot that only repeats writes nothing, so the newest entry may still be a torn one. */
+        bool may_be_weak = !log->fresh && sequence >= log->first;
+        if (kb_audit_read(log, sequence, &entry) != KB_OK) {
+            life_expect(life, may_be_weak, "audit entry %u is lost", sequence);
+            return;
+        }
+        life_expect(life,
+                    sequence == log->oldest ||
+                        memcmp(entry.link, previous.tag, sizeof entry.link) == 0,
+                    "audit entry %u is not linked to the one before", sequence);
+        booted_is_logged |= entry.finding.status == KB_OK && entry.finding.purpose == KB_TO_RUN &&
+                            entry.finding.version.major == life->running;
+    }
+    life_expect(life, booted_is_logged, "no audit entry tells that version %u ran", life->running);
+}
+
 unsigned life_boot(struct life *life)
 {
     const struct kb_image *first = &life->device->images[0];
@@ -106,6 +130,8 @@ unsigned life_boot(struct life *life)
     for (unsigned i = 0; !life->failure[0] && i < life->device->config.layout.image_count; i++)
         life_expect(life, holds_whole(life, i, version), "image %u is not version %u, whole", i,
                     version);
+    if (life->device->auditor.place)
+        expect_whole_log(life);
     return version;
 }
 

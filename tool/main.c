@@ -20,27 +20,17 @@ extern const struct command command_prepare;
 extern const struct command command_odds;
 extern const struct command command_sim;
 extern const struct command command_torture;
+extern const struct command command_audit;
 extern const struct command command_selftest;
 extern const struct command command_estimate;
 
 static const struct command *const commands[] = {
-    &command_keygen,
-    &command_importkey,
-    &command_getpub,
-    &command_getpubhash,
-    &command_getpriv,
-    &command_keyinfo,
-    &command_sign,
-    &command_verify,
-    &command_info,
-    &command_prepare,
-    &command_configure,
-    &command_odds,
-    &command_sim,
-    &command_torture,
-    &command_selftest,
-    &command_estimate,
-    NULL,
+    &command_keygen,     &command_importkey, &command_getpub,
+    &command_getpubhash, &command_getpriv,   &command_keyinfo,
+    &command_sign,       &command_verify,    &command_info,
+    &command_prepare,    &command_configure, &command_odds,
+    &command_sim,        &command_torture,   &command_audit,
+    &command_selftest,   &command_estimate,  NULL,
 };
 
 static void print_overview(FILE *stream)

@@ -4,14 +4,11 @@
 #define KEELBOOT_SEAL_H
 
 #include "keelboot/config.h"
+#include "keelboot/secret.h"
 
 #define KB_SEAL_FORMAT UINT32_C(0x016c626b) /* "kbl", version 1 */
 
-enum { KB_SECRET_SIZE = 32, KB_SEAL_TAG_SIZE = 32, KB_SEAL_USES_SIZE = 8 };
-
-/* The port's part: gives KB_SECRET_SIZE random bytes that belong to this one device, and that no
- * application can read; false if it cannot. One byte repeated counts as no secret. */
-typedef bool kb_secret(uint8_t *secret);
+enum { KB_SEAL_TAG_SIZE = 32, KB_SEAL_USES_SIZE = 8 };
 
 /* As it is stored, one for each image. Nothing in it is secret, and the tag covers all of it. */
 struct kb_seal {

@@ -2,19 +2,10 @@
  *     keelboot: run 1.0.0 at 0x21010000: accepted (7012 ticks) */
 #include "common/console.h"
 
-void kb_board_log(struct kb_boot *boot, const struct kb_event *event)
+void kb_board_log(const struct kb_event *event, uint32_t ticks)
 {
     static const char *const purposes[] = {
         [KB_TO_RUN] = "run", [KB_TO_INSTALL] = "install", [KB_TO_KEEP] = "keep"};
-    const struct kb_clock *clock = kb_board_devices.clock;
-
-    (void)boot;
-    if (!event->done) {
-        if (clock)
-            clock->start();
-        return;
-    }
-    uint32_t ticks = clock ? clock->stop() : 0;
 
     kb_print("keelboot: ");
     kb_print(purposes[event->purpose]);
@@ -26,7 +17,7 @@ void kb_board_log(struct kb_boot *boot, const struct kb_event *event)
     kb_print_hex(event->image->area.address);
     kb_print(event->status == KB_OK ? ": " : ": refused: ");
     kb_print(kb_status_text(event->status));
-    if (clock) {
+    if (kb_board_devices.clock) {
         kb_print(" (");
         kb_print_decimal(ticks);
         kb_print(" ticks)");

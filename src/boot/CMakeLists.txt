@@ -1,1 +1,2 @@
 keelboot_sources(boot.c publish.c)
+keelboot_sources(audit.c)

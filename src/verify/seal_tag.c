@@ -13,15 +13,6 @@
 static const char key_domain[] = "keelboot seal key";
 static const char tag_domain[] = "keelboot seal tag";
 
-/* As erased flash or blank fuses are. Time does not depend on the bytes. */
-static bool is_blank(const uint8_t *secret)
-{
-    uint32_t differences = 0;
-    for (size_t i = 1; i < KB_SECRET_SIZE; i++)
-        differences |= secret[i] ^ secret[0];
-    return !differences;
-}
-
 static void add(struct kb_hmac *hmac, const void *bytes, size_t size)
 {
     kb_hmac_update(hmac, bytes, size);
@@ -55,10 +46,8 @@ bool kb_tag_start(struct kb_tagging *tagging, const struct kb_sealed_check *chec
     struct kb_hmac hmac;
 
     tagging->check = check;
-    if (!check->secret(tagging->secret) || is_blank(tagging->secret)) {
-        kb_wipe(tagging->secret, sizeof tagging->secret);
+    if (!kb_read_secret(check->secret, tagging->secret))
         return false;
-    }
     begin(&hmac, tagging, key_domain);
     add(&hmac, seal, offsetof(struct kb_seal, tag));
     add(&hmac, place, sizeof place);

@@ -54,7 +54,8 @@ struct sim_device *rig_open(const char *board_text)
         keys[i] = view_trusted_key(&key, &key.scheme->modes[i]);
     if (opened)
         sim_close(opened);
-    opened = sim_open(&board_parse("board.ini", bytes_of_text(board_text))->config);
+    const struct board *board = board_parse("board.ini", bytes_of_text(board_text));
+    opened = sim_open_audited(&board->config, &board->audit.auditor);
     sim_trust(opened, (struct kb_trust){.keys = keys, .key_count = 3});
     for (struct sim_flash *model = opened->flashes; model->original; model++)
         model->mapped = board_flash_of(&(struct kb_area){.flash = model->original})->mapped;

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "board/auditing.h"
 #include "board/decryption.h"
 #include "board/keyring.h"
 #include "board/memory_map.h"
@@ -191,6 +192,7 @@ static void plan(struct board *board)
     config->layout.state = area_of(board, &board->state);
     config->layout.shared = board->shared.size ? allocate(board->shared.size) : NULL;
     config->layout.shared_size = (uint16_t)board->shared.size;
+    auditing_choose(board);
     parts_choose(board);
     payload_choose(board);
     decryption_choose(board);

@@ -5,6 +5,7 @@
 #define TOOL_BOARD_BOARD_H
 
 #include "board/ini_file.h"
+#include "keelboot/auditor.h"
 #include "keelboot/keyring.h"
 
 enum { BOARD_FORMAT = 1, BOARD_FLASHES_MAX = 8, BOARD_KEYS_MAX = 32 };
@@ -88,6 +89,14 @@ struct board_decrypt {
     struct kb_decryption *host; /* what config.decryption points at */
 };
 
+/* [audit]. `size` is 0 without one, and the last two are derived. */
+struct board_audit {
+    uint32_t size, repeats;
+    const char *supply, *send;
+    struct kb_audit_area place;
+    struct kb_auditor auditor;
+};
+
 struct board {
     const char *path;
     const struct ini_section *sections;
@@ -124,6 +133,7 @@ struct board {
     struct board_range state;
 
     struct board_payload payload;
+    struct board_audit audit;
     struct board_decrypt decrypt;
 };
 

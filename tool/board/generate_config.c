@@ -1,3 +1,4 @@
+#include "board/auditing.h"
 #include "board/decryption.h"
 #include "board/generate.h"
 #include "board/keyring.h"
@@ -7,6 +8,7 @@
 #include "board/quorums.h"
 #include "board/riscv.h"
 #include "board/sealing.h"
+#include "board/secret.h"
 #include "images/text.h"
 
 enum { BYTES_PER_LINE = 16 };
@@ -130,6 +132,8 @@ static void print_common(struct buffer *out, const struct board *board)
     print_devices(out, board);
     print_flashes(out, board);
     print_slots(out, board);
+    if (board->audit.size)
+        auditing_print_place(out, board, area_text(board, &board->audit.place.area));
 }
 
 const char *generate_application_config(const struct board *board)
@@ -249,6 +253,8 @@ const char *generate_bootloader_config(const struct board *board, const struct b
     print_policy(&out, board);
     const char *keyring = keyring_print(&out, board);
     print_hand_over(&out, board);
+    secret_print(&out, board);
+    auditing_print(&out, board, trust);
     const char *decryption = decryption_print(&out, board, trust);
     const char *payload = board->payload.check == CHECK_SEALED ? sealing_print(&out, board, trust)
                                                                : payload_print(&out, board);
@@ -271,7 +277,7 @@ const char *generate_bootloader_config(const struct board *board, const struct b
     print_member(&out, "rules", "", config->rules ? "rules" : NULL);
     print_member(&out, "check_set", "", config->check_set ? "kb_check_dependencies" : NULL);
     print_member(&out, "publish", "", config->publish ? "kb_publish" : NULL);
-    print_member(&out, "observe", "", board->log ? "kb_board_log" : NULL);
+    print_member(&out, "observe", "", board->log || board->audit.size ? "kb_board_observe" : NULL);
     print_member(&out, "products", "", config->products ? "products" : NULL);
     buffer_printf(&out, "};\n");
     buffer_printf(&out, "\nconst struct kb_config *kb_config_of(const struct kb_boot *boot)\n"

@@ -2,7 +2,7 @@
 
 #include "base/bytes.h"
 #include "board/riscv.h"
-#include "board/sealing.h"
+#include "board/secret.h"
 #include "board/settings.h"
 
 enum { VTOR_ALIGNMENT = 256 }; /* for a table of up to 64 exceptions */
@@ -84,5 +84,5 @@ void hardware_check(const struct board *board)
     riscv_check(board);
     check_vector_tables(board);
     check_protections(board);
-    sealing_check_hardware(board);
+    secret_check_hardware(board);
 }

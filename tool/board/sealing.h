@@ -7,9 +7,6 @@
 /* Takes the last sector of the state area for the seals, and sets config.payload. */
 void sealing_choose(struct board *board);
 
-/* What only a real device needs: a secret, and a way to hide it. */
-void sealing_check_hardware(const struct board *board);
-
 /* Prints the check's definition, and returns the C for its address. */
 const char *sealing_print(struct buffer *out, const struct board *board,
                           const struct board_trust *trust);

@@ -103,6 +103,15 @@ static const struct setting decrypt_settings[] = {
     {0},
 };
 
+static const struct setting audit_settings[] = {
+    {"size", read_number, BOARD(audit.size), "16K", .least = 1, .most = INT32_MAX,
+     .required = true},
+    {"repeats", read_number, BOARD(audit.repeats), .least = 2, .most = UINT16_MAX},
+    {"supply", read_c_name, BOARD(audit.supply)},
+    {"send", read_c_name, BOARD(audit.send)},
+    {0},
+};
+
 static const struct setting flash_settings[] = {
     {"address", read_number, FLASH(flash.base), .most = UINT32_MAX},
     {"sectors", read_sectors, 0, "4 x 16K, 1 x 64K", .required = true},
@@ -200,6 +209,7 @@ static const struct section_kind kinds[] = {
     {"policy", begin_board, policy_settings, false},
     {"payload", begin_board, payload_settings, false},
     {"decrypt", begin_board, decrypt_settings, false},
+    {"audit", begin_board, audit_settings, false},
     {"flash", begin_flash, flash_settings, true},
     {"image", begin_image, image_settings, true},
     {"verify", begin_verify, key_settings + SETTINGS_OF_ONE_KEY, false},

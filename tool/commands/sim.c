@@ -65,8 +65,8 @@ static struct staging_order order_from(const struct arguments *arguments, const 
 static void print_refusal(struct kb_boot *boot, const struct kb_event *event)
 {
     static const char *const roles[] = {"running", "staged", "previous"};
-    (void)boot;
 
+    sim_observe(boot, event);
     if (event->done && event->status != KB_OK && event->status != KB_NO_IMAGE)
         printf("image %u: %s image refused: %s\n", event->index, roles[event->purpose],
                kb_status_text(event->status));
@@ -152,6 +152,7 @@ static int run(const struct arguments *arguments)
 
     device_file_load(device, path);
     device->config.observe = print_refusal;
+    device->meters.millivolts = (uint16_t)option_number(arguments, "millivolts", 1, UINT16_MAX, 0);
     device->power.cut_at = option_number(arguments, "cut", 1, UINT32_MAX, 0);
     if (date && !date_decode(date, &device->date))
         fail("--date: \"%s\" is not a date from 1971 to 2105; write it like 2030-01-31", date);
@@ -188,6 +189,7 @@ static const struct option_spec options[] = {
     {"cut", NULL, "N", "cut the power inside flash operation N, from 1", OPTION_OPTIONAL},
     {"tear", NULL, "unseen|partial|weak|faulting|complete", "what the cut leaves; else partial",
      OPTION_OPTIONAL},
+    {"millivolts", NULL, "N", "the supply, for the audit log", OPTION_OPTIONAL},
     {"seed", NULL, "N", "for torn and weak bits; 1 if not given", OPTION_OPTIONAL},
     {0},
 };

@@ -43,7 +43,7 @@ static void close_device(void)
 
 struct sim_device *simulated_device(const struct board *board)
 {
-    opened = sim_open(&board->config);
+    opened = sim_open_audited(&board->config, &board->audit.auditor);
     atexit(close_device);
     for (struct sim_flash *model = opened->flashes; model->original; model++)
         model->mapped = board_flash_of(&(struct kb_area){.flash = model->original})->mapped;
@@ -81,6 +81,7 @@ static struct bytes footer_of(const struct sim_device *device)
     struct buffer footer = {0};
 
     describe_area(&text, &layout->state);
+    describe_area(&text, &device->audit_area.area);
     for (size_t i = 0; i < layout->image_count; i++) {
         describe_area(&text, &layout->images[i].slot[KB_PRIMARY]);
         describe_area(&text, &layout->images[i].slot[KB_SECONDARY]);
@@ -91,6 +92,13 @@ static struct bytes footer_of(const struct sim_device *device)
     return buffer_bytes(&footer);
 }
 
+bool is_device_file(struct bytes file)
+{
+    size_t footer_size = strlen(format_line) + hash_sha256.device->size;
+    return file.size >= footer_size &&
+           bytes_start_with(bytes_from(file, file.size - footer_size), bytes_of_text(format_line));
+}
+
 void device_file_load(struct sim_device *device, const char *path)
 {
     if (access(path, F_OK) != 0)
@@ -99,8 +107,7 @@ void device_file_load(struct sim_device *device, const char *path)
     struct bytes file = file_read(path, UINT32_MAX);
     if (!file.size) /* as from mktemp */
         return;
-    if (file.size < footer.size ||
-        !bytes_start_with(bytes_from(file, file.size - footer.size), bytes_of_text(format_line)))
+    if (!is_device_file(file))
         fail("%s: this is not a simulated device; give --flash a new file", path);
     if (file.size != device->memory_size + footer.size ||
         !bytes_equal(bytes_from(file, device->memory_size), footer))

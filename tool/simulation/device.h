@@ -16,6 +16,8 @@ struct sim_device *simulated_device(const struct board *board);
 void simulated_decryption(struct sim_device *device, const struct board *board,
                           const struct arguments *arguments);
 
+bool is_device_file(struct bytes file);
+
 /* Does nothing if there is no such file. Fails if it holds another board's device. */
 void device_file_load(struct sim_device *device, const char *path);
 void device_file_save(const struct sim_device *device, const char *path);
