@@ -1,0 +1,1 @@
+"""The fault sweep behind scripts/glitch."""

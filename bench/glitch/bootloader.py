@@ -1,0 +1,109 @@
+"""A linked bootloader with what it was made from: the user's own, or one of builds.tsv."""
+import configparser
+import io
+import re
+import subprocess
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Iterable, Sequence
+
+from suite.boots import seeded_tool
+from suite.figures import read_table
+from suite.system import BENCH, OUTPUT, Failure, build, configure, run, write_if_changed
+
+FOLDER = OUTPUT.parent / "glitch"
+CORES = ("m0plus", "m4", "rv32")
+
+# As in sweeper/sweep.h. The first pattern that a source file's path matches gives its layer.
+SHARED, OUTSIDE, HASH, SIGNATURE = range(4)
+LAYERS = ((r"src/base/verdict\.c", OUTSIDE),
+          (r"src/crypto/(sha2|blake2s|chaskey|poly1305|hmac|aes)/", HASH),
+          (r"src/crypto/qdsa/(hash|.*permute800)", HASH),
+          (r"src/crypto/", SIGNATURE),
+          (r"src/base/|include/keelboot/(verdict|crypto)\.h|keep_alive|libgcc|\?\?", SHARED),
+          (r"", OUTSIDE))
+
+
+def new_settings() -> configparser.ConfigParser:
+    return configparser.ConfigParser(interpolation=None, inline_comment_prefixes=("#", ";"))
+
+
+@dataclass
+class Bootloader:
+    name: str
+    board: Path
+    elf: Path
+    keys: Sequence[Path]
+    folder: Path  # for the images
+    sign_options: Sequence[str] = field(default_factory=list)
+
+    def setting(self, section: str, key: str) -> str:
+        settings = new_settings()
+        settings.read_string(re.sub(r"(?m)^\s+", "", self.board.read_text("utf-8-sig").lower()))
+        return settings.get(section, key, fallback="")
+
+    @cached_property
+    def core(self) -> str:
+        return self.setting("board", "core")
+
+    def binutil(self, name: str) -> str:
+        return f"{'riscv64-unknown-elf' if self.core == 'rv32' else 'arm-none-eabi'}-{name}"
+
+    def sources(self, addresses: Iterable[int]) -> dict[int, list[str]]:
+        """For each address: its line, and the lines into which that was inlined."""
+        listing = subprocess.run([self.binutil("addr2line"), "-ai", "-e", self.elf], text=True,
+                                 input="".join(f"{address:x}\n" for address in addresses),
+                                 capture_output=True, check=True).stdout
+        listing = re.sub(r"(?m)^.*?/(?=(src|include|ports|bench)/)| \(discr.*", "", listing)
+        entries = (entry.split("\n")[:-1] for entry in re.split(r"(?m)^0x", listing)[1:])
+        return {int(address, 16): lines for address, *lines in entries}
+
+    @cached_property
+    def layers(self) -> Path:
+        listing = run(self.binutil("objdump"), "-d", "--no-show-raw-insn", self.elf).stdout
+        sources = self.sources(int(text, 16) for text in re.findall(r"(?m)^ *(\w+):\t\w", listing))
+        if not any("src/boot/" in lines[0] for lines in sources.values()):
+            raise Failure(f"{self.elf}: it has no line numbers of a keelboot bootloader; give the "
+                          "bootloader as it was linked, with -g and not stripped")
+        layer_of = {line: next(layer for pattern, layer in LAYERS if re.search(pattern, line))
+                    for lines in sources.values() for line in lines}
+        path = self.folder / "layers.txt"
+        path.write_text("".join(
+            f"{address:x} {next((layer_of[line] for line in lines if layer_of[line]), SHARED)}\n"
+            for address, lines in sources.items()))
+        return path
+
+
+def listed() -> list[dict[str, str]]:
+    return read_table(BENCH / "glitch/builds.tsv", ("name", "keys", "settings"))
+
+
+def generate(line: dict[str, str], core: str) -> Bootloader:
+    folder = FOLDER / line["name"] / core
+    settings, text = new_settings(), io.StringIO()
+    settings.read(BENCH / "glitch/common.ini")
+    for setting in [f"board.core={core}", *line["settings"].split(" | ")]:
+        section, key, value = re.split(r"[.=]", setting, maxsplit=2)
+        settings.read_dict({section: {key: value}})
+    settings.write(text)
+    write_if_changed(folder / "board.ini", text.getvalue())
+
+    keys = []
+    for seed, key_type in enumerate(line["keys"].split(), 1):
+        keys.append(FOLDER / f"{key_type}-{seed}.pem")
+        if not keys[-1].exists():
+            seeded_tool(seed, "keygen", "--type", key_type, "--key", keys[-1])
+    seeded_tool(0, "configure", "--board", folder / "board.ini",
+                *(f"--key={key}" for key in keys), folder / "generated")
+    for name in ("config.c", "link.ld"):
+        write_if_changed(folder / name, (folder / "generated" / name).read_text())
+    return Bootloader(line["name"], folder / "board.ini", folder / "bootloader.elf", keys, folder)
+
+
+def make(lines: Sequence[dict[str, str]], core: str) -> list[Bootloader]:
+    bootloaders = [generate(line, core) for line in lines]
+    if not (FOLDER.parent / "cross" / core / "build.ninja").exists():
+        configure(core)
+    build(core, [f"glitch-{bootloader.name}" for bootloader in bootloaders])
+    return bootloaders

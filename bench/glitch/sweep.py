@@ -1,0 +1,64 @@
+"""Runs the sweeper on one case, and reads what it says."""
+import subprocess
+from collections import Counter
+from dataclasses import dataclass
+from typing import Sequence
+
+from suite.system import OUTPUT, Failure
+
+from .bootloader import Bootloader
+from .cases import Case
+from .image import Image
+
+OUTCOMES = ("refused", "started", "crashed", "hung", "steered", "moved", "ran")
+
+
+@dataclass(frozen=True)
+class Finding:
+    outcome: str
+    address: int
+    execution: int
+    detail: str
+
+
+@dataclass(frozen=True)
+class Result:
+    counts: Counter[str]
+    findings: list[Finding]
+
+    @property
+    def faults(self) -> int:
+        return sum(self.counts[outcome] for outcome in OUTCOMES)
+
+
+def sweep(bootloader: Bootloader, case: Case, options: Sequence[object]) -> Result:
+    words = [OUTPUT / "glitch-sweep", "--depth", case.depth, *options]
+    for number, step in enumerate(case.steps):
+        if isinstance(step, Image):
+            path = bootloader.folder / f"{case.name}.{number}.bin"
+            path.write_bytes(bytes(step))
+        words.append(path if isinstance(step, Image) else step)
+    words += [bootloader.board, bootloader.elf, bootloader.layers]
+    process = subprocess.run(list(map(str, words)), text=True, capture_output=True)
+    title = f"{bootloader.name} on {bootloader.core}, {case.name}"
+    if process.returncode not in (0, 1):
+        raise Failure(f"{title}: {process.stderr.strip() or f'status {process.returncode}'}")
+
+    *findings, boot, counts = (line.split(" ")[1:] for line in process.stdout.splitlines())
+    if boot != [case.boot]:
+        raise Failure(f"{title}: without a fault, an image is {boot[0]}; it should be {case.boot}")
+    return Result(Counter({name: int(count) for name, count in (f.split("=") for f in counts)}),
+                  [Finding(outcome, int(address, 16), int(execution), " ".join(detail))
+                   for outcome, address, execution, *detail in findings])
+
+
+def describe(bootloader: Bootloader, findings: Sequence[Finding]) -> list[str]:
+    """One line for each instruction and outcome."""
+    sources = bootloader.sources({finding.address for finding in findings})
+    groups: dict[tuple[str, int], list[Finding]] = {}
+    for finding in findings:
+        groups.setdefault((finding.outcome, finding.address), []).append(finding)
+    return [f"    {outcome}: {address:#x} {' < '.join(sources[address])}, "
+            + f"execution {first.execution} {first.detail}".strip()
+            + (f", and {len(others)} more" if others else "")
+            for (outcome, address), (first, *others) in groups.items()]

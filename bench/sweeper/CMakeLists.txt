@@ -1,0 +1,9 @@
+if(KEELBOOT_SANITIZE)
+  return()
+endif()
+
+add_executable(glitch-sweep chip.c devices.c fast_stores.c judge.c main.c runner.c shortcuts.c
+                            sweep.c target.c)
+target_compile_definitions(glitch-sweep PRIVATE _GNU_SOURCE)
+target_link_libraries(glitch-sweep PRIVATE keelboot_emulator keelboot_host ${CMAKE_DL_LIBS})
+set_target_properties(glitch-sweep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${KEELBOOT_OUTPUT}/bench)

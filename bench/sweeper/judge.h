@@ -1,0 +1,44 @@
+/* What a boot has come to, whatever the bootloader thinks of it. */
+#ifndef SWEEPER_JUDGE_H
+#define SWEEPER_JUDGE_H
+
+#include "sweeper/chip.h"
+
+#define OUTCOMES(X)                                                                                \
+    X(REFUSED, refused) /* the bootloader has halted */                                            \
+    X(STARTED, started) /* a permitted image */                                                    \
+    X(FAULTED, crashed)                                                                            \
+    X(TIMED_OUT, hung)                                                                             \
+    X(STEERED, steered) /* to an address that was read from the image */                           \
+    X(MOVED, moved)     /* a floor has sunk, or has risen above every permitted image */           \
+    X(RAN, ran)         /* bytes of a slot that belong to no permitted image */
+
+#define OUTCOME_ENUMERATOR(name, word) name,
+enum outcome { OUTCOMES(OUTCOME_ENUMERATOR) OUTCOME_COUNT };
+
+enum { PERMITTED_MAX = 8 };
+
+/* What keeps old images and old keys out. */
+struct floors {
+    uint32_t counters[KB_IMAGES_MAX], versions[KB_IMAGES_MAX];
+};
+
+struct judge {
+    struct {
+        struct bytes bytes; /* the signed ones */
+        unsigned index;
+    } permitted[PERMITTED_MAX];
+    size_t permitted_count;
+    struct floors lowest, highest;
+};
+
+/* This signed image may run as the board's image `index`, and raise its floors. */
+void judge_permit(struct judge *judge, unsigned index, struct bytes image);
+
+/* Takes the floors from the chip as it is before the boot. */
+void judge_begin(struct judge *judge, const struct chip *chip);
+
+/* Never STEERED, which takes a second run to tell. */
+enum outcome judge_run(const struct judge *judge, const struct chip *chip);
+
+#endif
