@@ -31,6 +31,7 @@ elseif(KEELBOOT_SANITIZE)
 
   add_test(NAME tables COMMAND ${PROJECT_SOURCE_DIR}/scripts/tables --check)
 else()
+  add_subdirectory(encryption)
   add_subdirectory(mldsa)
   add_subdirectory(payload)
   add_subdirectory(qdsa)

@@ -80,6 +80,9 @@ typedef kb_status kb_decryption_gate(const struct kb_decryption *decryption,
                                      const struct kb_image *image, const struct kb_trust *trust,
                                      const struct kb_key_record *record);
 
+/* Trusted keys have signed the digests that the image states. Not for kb_form_pure. */
+kb_decryption_gate kb_gate_signed_digest;
+
 /* A trusted key has signed a manifest that lists this record and this ciphertext. */
 kb_decryption_gate kb_gate_signed_ciphertext;
 

@@ -51,11 +51,9 @@ static kb_status find_signature(const struct kb_image *image, const struct kb_ke
 kb_status kb_check_digest(struct kb_image *image, const struct kb_hash *hash,
                           const struct kb_trust *trust)
 {
-    /* 32, 48 and 64 bytes have types 0x10, 0x11 and 0x12. */
-    uint16_t type = (uint16_t)(KB_TLV_SHA256 - 2 + hash->size / 16);
     uint8_t stated[KB_DIGEST_MAX];
 
-    kb_status status = kb_image_value(image, type, stated, hash->size);
+    kb_status status = kb_image_value(image, kb_digest_type(hash), stated, hash->size);
     if (status != KB_OK)
         return status == KB_TLV_ABSENT ? KB_NO_DIGEST : status;
     if (image->digested != hash) {

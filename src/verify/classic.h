@@ -4,6 +4,12 @@
 
 #include "keelboot/trust.h"
 
+/* 32, 48 and 64 bytes have types 0x10, 0x11 and 0x12. */
+static inline uint16_t kb_digest_type(const struct kb_hash *hash)
+{
+    return (uint16_t)(KB_TLV_SHA256 - 2 + hash->size / 16);
+}
+
 /* Finds the image's signature by `key` and checks the digest. The claim that comes out has that
  * digest as its message, and the signature as it is stored. */
 KB_MUST_USE kb_status kb_classic_claim(struct kb_image *image, const struct kb_key *key,

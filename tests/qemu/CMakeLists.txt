@@ -1,12 +1,13 @@
 # Programs that only the QEMU tests need, under qemu/ in the output folder.
 add_custom_target(test_firmware)
 
-# test_board(NAME BOARD [SOURCES file...] [KEYS type...] [NO_USUAL_KEY] [EDIT old new...])
+# test_board(NAME BOARD [SOURCES file...] [KEYS type...] [NO_USUAL_KEY] [DECRYPT type]
+#            [EDIT old new...])
 #
 # A copy of one of the project's boards, with text of its board file replaced, and its bootloader.
 # Sets `board` to the copy, or to nothing if it is for another core.
 function(test_board name original)
-  cmake_parse_arguments(arg NO_USUAL_KEY "" "SOURCES;KEYS;EDIT" ${ARGN})
+  cmake_parse_arguments(arg NO_USUAL_KEY DECRYPT "SOURCES;KEYS;EDIT" ${ARGN})
   set(board PARENT_SCOPE)
   set(original ${PROJECT_SOURCE_DIR}/ports/boards/${original}/board.ini)
   keelboot_board_has_core(${original} has_core)
@@ -27,12 +28,15 @@ function(test_board name original)
   if(NOT arg_NO_USUAL_KEY)
     set(keys ${KEELBOOT_KEY})
   endif()
-  foreach(type IN LISTS arg_KEYS)
+  foreach(type IN LISTS arg_KEYS arg_DECRYPT)
     add_custom_command(OUTPUT ${folder}/${type}.pem
       COMMAND ${CMAKE_COMMAND} -E rm -f ${folder}/${type}.pem
       COMMAND ${KEELBOOT_TOOL} keygen --type ${type} --key ${folder}/${type}.pem VERBATIM)
     list(APPEND keys ${folder}/${type}.pem)
   endforeach()
+  if(arg_DECRYPT)
+    list(INSERT keys -1 DECRYPT_KEY)
+  endif()
   keelboot_add_bootloader(${name}_bootloader BOARD ${folder}/board.ini KEYS ${keys}
                           SOURCES ${arg_SOURCES} OUTPUT ${folder}/bootloader)
   add_dependencies(test_firmware ${name}_bootloader)
@@ -80,6 +84,11 @@ test_board(hybrid mps2-an500 KEYS mldsa65
            EDIT "= prepared" "= prepared\nhash = sha256\n[policy]\nrequire = ed25519 and mldsa65")
 
 test_board(qdsa microbit KEYS qdsa NO_USUAL_KEY)
+
+test_board(encrypted mps2-an385 DECRYPT x25519
+           EDIT "waives = " "waives = read-lock, "
+                "= prepared" "= small\n[decrypt]\nmethod = x25519")
+test_application(app ${example})
 
 # The second slot is read through the driver alone, as an external flash is.
 set(outer_flash "[flash outer]

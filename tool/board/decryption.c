@@ -32,7 +32,6 @@ void decryption_choose(struct board *board)
     board->config.decryption = board->decrypt.host = allocate(sizeof *board->decrypt.host);
     board->decrypt.host->form =
         board->strategy == STRATEGY_SWAP ? &kb_decrypt_swaps : &kb_decrypt_copies;
-    board->decrypt.host->gate = board->decrypt.verify_first ? kb_gate_signed_ciphertext : NULL;
 }
 
 const char *decryption_key_path(const struct board *board)
@@ -41,12 +40,30 @@ const char *decryption_key_path(const struct board *board)
     return key.file ? board_key_path(board, &key) : NULL;
 }
 
-static bool has_manifest_key(const struct kb_trust *trust)
+static bool has_form(const struct kb_trust *trust, kb_signature_form *form)
 {
     for (size_t i = 0; i < trust->key_count; i++)
-        if (trust->keys[i].form == kb_form_manifest)
+        if (trust->keys[i].form == form)
             return true;
     return false;
+}
+
+static kb_decryption_gate *choose_gate(const struct board *board, const struct kb_trust *trust)
+{
+    const char *place = settings_place(board, "decrypt", "verify-first");
+
+    if (board->decrypt.verify_first && !has_form(trust, kb_form_manifest))
+        fail("%s: verify-first: only a manifest's signature can cover the ciphertext; add "
+             "`signature = manifest` to [verify]",
+             place);
+    if (board->decrypt.verify_first)
+        return kb_gate_signed_ciphertext;
+    if (!has_form(trust, kb_form_pure))
+        return kb_gate_signed_digest;
+    warn_user("%s: a pure signature cannot be checked before decrypting, so whoever can try many "
+              "updates can work out the plaintext; use `hash = sha512` in place of `pure`",
+              place);
+    return NULL;
 }
 
 void decryption_load_key(const struct board *board, const struct arguments *arguments,
@@ -65,10 +82,7 @@ void decryption_load_key(const struct board *board, const struct arguments *argu
         fail("%s: a bootloader that decrypts needs the device's private key; give --decrypt-key "
              "FILE, or add `key` to [decrypt]",
              settings_place(board, "decrypt", "key"));
-    if (board->decrypt.verify_first && !has_manifest_key(trust))
-        fail("%s: verify-first: only a manifest's signature can be checked before decrypting; add "
-             "`signature = manifest` to [verify]",
-             settings_place(board, "decrypt", "verify-first"));
+    board->decrypt.host->gate = choose_gate(board, trust);
 
     struct recipient recipient =
         recipient_load_private(path, option_text(arguments, "passphrase-file"));
@@ -113,6 +127,13 @@ static const char *print_wraps(struct buffer *out, const struct board *board,
     return buffer_text(&rows);
 }
 
+static const char *gate_symbol(kb_decryption_gate *gate)
+{
+    if (!gate)
+        return "NULL";
+    return gate == kb_gate_signed_digest ? "kb_gate_signed_digest" : "kb_gate_signed_ciphertext";
+}
+
 const char *decryption_print(struct buffer *out, const struct board *board,
                              const struct board_trust *trust)
 {
@@ -133,6 +154,6 @@ const char *decryption_print(struct buffer *out, const struct board *board,
                   "    .wraps = wraps, .cipher = &kb_aes_ctr_cipher, .sha256 = &%s,\n"
                   "    .gate = %s,\n};\n",
                   decryption->form == &kb_decrypt_swaps ? "kb_decrypt_swaps" : "kb_decrypt_copies",
-                  sha256, decryption->gate ? "kb_gate_signed_ciphertext" : "NULL");
+                  sha256, gate_symbol(decryption->gate));
     return "&decryption";
 }

@@ -7,7 +7,7 @@
 
 enum { BYTES_PER_LINE = 8 };
 
-static struct bytes whole_p256(struct bytes der, bool traditional)
+static struct bytes recode_p256(struct bytes der, bool traditional)
 {
     EVP_PKEY *opened = d2i_PrivateKey(EVP_PKEY_EC, NULL, &der.data, (long)der.size);
     uint8_t *encoded = NULL;
@@ -25,11 +25,14 @@ static struct bytes encode(const struct arguments *arguments, const struct recip
     bool traditional = option_equals(arguments, "format", "openssl");
     bool minimal = option_is_set(arguments, "minimal");
 
-    if (traditional && (scheme != &scheme_p256 || minimal))
-        fail("--format openssl: only a P-256 key has this form, and no minimal one; use pkcs8");
+    if (traditional && scheme != &scheme_p256)
+        fail("--format openssl: only a P-256 key has this form; use pkcs8");
+    if (!scheme)
+        return recipient->secret;
     if (scheme == &scheme_p256 && !minimal)
-        return whole_p256(recipient->key.secret, traditional);
-    return scheme ? scalar_as_private_info(scheme, recipient->secret) : recipient->secret;
+        return recode_p256(recipient->key.secret, traditional);
+    struct bytes shortest = scalar_as_private_info(scheme, recipient->secret);
+    return traditional ? recode_p256(shortest, true) : shortest;
 }
 
 static int run(const struct arguments *arguments)

@@ -68,8 +68,8 @@ struct buffer compose_signed_part(const struct arguments *arguments,
     header.header_size = (uint16_t)slot->header_size;
     struct bytes payload = encryption_pad(slot->encryption, &header, find_payload(firmware, slot));
     struct buffer digests = {0};
-    buffer_append(&digests, encryption_tlvs(slot->encryption, payload));
     buffer_append(&digests, list_reserve(arguments, slot->header_size + payload.size));
+    buffer_append(&digests, encryption_tlvs(slot->encryption, payload));
     struct bytes tlvs = protected_area(arguments, &header.version, signers, buffer_bytes(&digests));
     header.payload_size = (uint32_t)payload.size;
     header.protected_size = (uint16_t)tlvs.size;

@@ -4,6 +4,7 @@
 #include "base/bytes.h"
 #include "base/memory.h"
 #include "crypto/ecdh/ecdh.h"
+#include "crypto/ecdh/secret_product.h"
 #include "crypto/ecdsa/curves.h"
 
 enum { LIMBS = 8, SIZE = 32, BITS = 256, UNCOMPRESSED = 0x04 };
@@ -60,8 +61,8 @@ static void multiply(element product, const element a, const element b)
     uint32_t top = 0;
 
     for (size_t i = 0; i < LIMBS; i++) {
-        uint64_t carry = (uint64_t)top + kb_limbs_mul_add(wide + i, a, b[i], LIMBS);
-        carry += kb_limbs_mul_add(wide + i, constant(KB_CURVE_P), wide[i], LIMBS);
+        uint64_t carry = (uint64_t)top + kb_secret_mul_add(wide + i, a, b[i], LIMBS);
+        carry += kb_secret_mul_add(wide + i, constant(KB_CURVE_P), wide[i], LIMBS);
         wide[i + LIMBS] = (uint32_t)carry;
         top = (uint32_t)(carry >> 32);
     }

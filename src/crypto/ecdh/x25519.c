@@ -1,6 +1,6 @@
 #include "base/memory.h"
 #include "crypto/ecdh/ecdh.h"
-#include "crypto/field25519/field.h"
+#include "crypto/ecdh/secret_product.h"
 
 enum { TOP_BIT = 254 };
 
@@ -21,21 +21,21 @@ static void climb(struct ladder *ladder)
     kb_field_subtract(ladder->difference, x[0], z[0]);
     kb_field_add(x[0], x[1], z[1]);
     kb_field_subtract(z[0], x[1], z[1]);
-    kb_field_multiply(x[0], x[0], ladder->difference);
-    kb_field_multiply(z[0], z[0], ladder->sum);
+    kb_secret_field_multiply(x[0], x[0], ladder->difference);
+    kb_secret_field_multiply(z[0], z[0], ladder->sum);
     kb_field_add(x[1], z[0], x[0]);
     kb_field_subtract(z[1], z[0], x[0]);
-    kb_field_square(x[1], x[1], 1);
-    kb_field_square(z[1], z[1], 1);
-    kb_field_multiply(z[1], z[1], ladder->u);
+    kb_secret_field_multiply(x[1], x[1], x[1]);
+    kb_secret_field_multiply(z[1], z[1], z[1]);
+    kb_secret_field_multiply(z[1], z[1], ladder->u);
 
-    kb_field_square(ladder->sum, ladder->sum, 1);
-    kb_field_square(ladder->difference, ladder->difference, 1);
-    kb_field_multiply(x[0], ladder->sum, ladder->difference);
+    kb_secret_field_multiply(ladder->sum, ladder->sum, ladder->sum);
+    kb_secret_field_multiply(ladder->difference, ladder->difference, ladder->difference);
+    kb_secret_field_multiply(x[0], ladder->sum, ladder->difference);
     kb_field_subtract(ladder->difference, ladder->sum, ladder->difference); /* 4xz */
-    kb_field_multiply(z[0], ladder->difference, a24);
+    kb_secret_field_multiply(z[0], ladder->difference, a24);
     kb_field_add(z[0], z[0], ladder->sum);
-    kb_field_multiply(z[0], z[0], ladder->difference);
+    kb_secret_field_multiply(z[0], z[0], ladder->difference);
 }
 
 /* x = x z^(p - 2), and z is used up. The exponent is 255 ones but for bits 2 and 4. */
@@ -43,8 +43,8 @@ static void divide(kb_field x, kb_field z, void (*keep_alive)(void))
 {
     for (unsigned bit = 0; bit <= TOP_BIT; bit++) {
         if (bit != 2 && bit != 4)
-            kb_field_multiply(x, x, z);
-        kb_field_square(z, z, 1);
+            kb_secret_field_multiply(x, x, z);
+        kb_secret_field_multiply(z, z, z);
         if (keep_alive)
             keep_alive();
     }

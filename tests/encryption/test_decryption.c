@@ -1,0 +1,360 @@
+/* Encrypted updates on the simulated device, with its own AES. Power cuts are torture's subject. */
+#define _GNU_SOURCE /* NOLINT: for memmem() */
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "encryption/wrap.h"
+#include "images/view.h"
+#include "io/file.h"
+#include "keelboot/manifest.h"
+#include "signing/tlvs.h"
+#include "support/boards.h"
+#include "support/rig.h"
+
+enum { HEADER_SIZE = 32, RUN = 8, STACK_SEARCHED = 48 << 10 };
+
+static char key_path[] = "/tmp/keelboot-device-key-XXXXXX";
+static struct kb_decryption decryption;
+static kb_key_opener *real_opener;
+static struct kb_content_key last_key;
+static unsigned openings;
+
+static kb_status counting_opener(const struct kb_decryption *with, const struct kb_key_wrap *wrap,
+                                 const struct kb_key_record *record, struct kb_content_key *key,
+                                 void (*keep_alive)(void))
+{
+    kb_status status = real_opener(with, wrap, record, key, keep_alive);
+    openings++;
+    if (status == KB_OK)
+        last_key = *key;
+    return status;
+}
+
+static struct recipient new_device_key(enum wrap_method method)
+{
+    const struct scheme *scheme = wrappings[method].scheme;
+    const char *aes = "MDEyMzQ1Njc4OWFiY2RlZmdoaWprbG1ub3BxcnN0dXY=";
+
+    file_write(key_path, scheme ? scheme->generate(scheme) : bytes_of_text(aes));
+    return recipient_load(key_path, NULL);
+}
+
+static struct sim_device *open_device(const char *strategy, enum wrap_method method)
+{
+    static struct kb_key_wrap wraps[2];
+    struct sim_device *device = rig_open(
+        text_of("%s[decrypt]\nmethod = %s\n", test_board(strategy, ""), wrap_names[method]));
+
+    decryption = *device->config.decryption;
+    recipient_equip(&decryption, new_device_key(method).secret, 0);
+    wraps[0] = wrappings[method].device;
+    wraps[0].open = counting_opener;
+    real_opener = wrappings[method].device.open;
+    decryption.wraps = wraps;
+    decryption.gate = kb_gate_signed_digest;
+    device->config.decryption = &decryption;
+    device->config.trust.key_count = 2; /* SHA-256 and SHA-512, without the pure form */
+    openings = 0;
+    return device;
+}
+
+static struct bytes firmware(uint64_t version)
+{
+    size_t size = version % 2 ? 3000 : 1700;
+    uint8_t *bytes = allocate(size);
+    seeded_fill(&version, bytes, size);
+    return (struct bytes){bytes, size};
+}
+
+static struct bytes release(unsigned version, const char *options)
+{
+    return rig_sign(firmware(version),
+                    text_of("-v %u -s 1 -L %u -E %s%s", version, TEST_WINDOW, key_path, options));
+}
+
+static bool shows_any_of(const void *memory, size_t size, struct bytes secret, size_t distance)
+{
+    for (size_t at = 0; at + RUN <= secret.size; at += distance)
+        if (memmem(memory, size, secret.data + at, RUN))
+            return true;
+    return false;
+}
+
+static bool holds_plaintext(const struct kb_area *area, unsigned version)
+{
+    return shows_any_of(sim_bytes(area, 0), area->size, firmware(version), 64);
+}
+
+static void expect_running(struct sim_device *device, unsigned version)
+{
+    assert_int_equal(rig_boot(device), version);
+    assert_true(holds_plaintext(&device->images[0].area, version));
+    for (unsigned any = 1; any <= 3; any++)
+        assert_false(holds_plaintext(&device->slots[0].slot[KB_SECONDARY], any));
+    assert_false(shows_any_of(device->memory, device->memory_size,
+                              (struct bytes){last_key.bytes, last_key.size}, RUN));
+}
+
+static struct sim_device *running_version_1(const char *strategy, enum wrap_method method)
+{
+    struct sim_device *device = open_device(strategy, method);
+    rig_program(device, 0, rig_sign(firmware(1), "-v 1 -s 1"));
+    expect_running(device, 1);
+    return device;
+}
+
+static void expect_refusal(struct sim_device *device, struct bytes image, kb_status reason)
+{
+    rig_request(device, 0, image);
+    expect_running(device, 1);
+    rig_expect_report(device, 0, KB_REFUSED, 2, reason);
+}
+
+static struct kb_image opened(struct bytes image)
+{
+    struct kb_image view;
+    assert_int_equal(view_open(&view, image), KB_OK);
+    return view;
+}
+
+static struct kb_tlv tlv_of(struct bytes image, uint16_t type)
+{
+    struct kb_image view = opened(image);
+    struct kb_tlv tlv;
+    assert_int_equal(kb_image_find(&view, type, &tlv), KB_OK);
+    return tlv;
+}
+
+static struct bytes flipped(struct bytes image, size_t at, uint8_t bits)
+{
+    struct buffer copy = {0};
+    buffer_append(&copy, image);
+    copy.data[at] ^= bits;
+    return buffer_bytes(&copy);
+}
+
+/* The key record is the last TLV. */
+static struct bytes with_records(struct bytes image, struct bytes more, uint16_t type,
+                                 struct bytes record)
+{
+    size_t start = opened(image).signed_end;
+    size_t end = tlv_of(image, decryption.wraps->type).offset - KB_TLV_PREFIX;
+    struct buffer records = {0}, result = {0};
+
+    buffer_append(&records, bytes_from((struct bytes){image.data, end}, start + KB_TLV_PREFIX));
+    buffer_append(&records, more);
+    tlv_append(&records, type, record);
+    buffer_append(&result, (struct bytes){image.data, start});
+    buffer_append(&result, tlv_area(KB_UNPROTECTED_MAGIC, &records));
+    return buffer_bytes(&result);
+}
+
+static struct bytes record_of(struct bytes image)
+{
+    return bytes_from(image, tlv_of(image, decryption.wraps->type).offset);
+}
+
+static const char *options_for(enum wrap_method method)
+{
+    return method == WRAP_X25519_SHA512 ? " --hmac-sha 512 --encrypt-keylen 256" : "";
+}
+
+TEST(a_swap_and_its_revert_leave_only_ciphertext_in_the_second_slot)
+{
+    for (enum wrap_method method = 0; method < WRAP_METHODS; method++) {
+        struct sim_device *device = running_version_1("swap", method);
+        struct bytes second = release(2, options_for(method));
+
+        rig_request(device, 0, second);
+        expect_running(device, 2);
+        expect_running(device, 1);
+        rig_request(device, 0, second);
+        expect_running(device, 2);
+        rig_confirm(device);
+        expect_running(device, 2);
+        rig_request(device, 0, release(3, options_for(method)));
+        expect_running(device, 3);
+        expect_running(device, 2);
+        unsigned before = openings;
+        expect_running(device, 2);
+        assert_int_equal(openings, before);
+    }
+}
+
+TEST(overwrite_and_ram_load_decrypt_too)
+{
+    struct sim_device *device = running_version_1("overwrite", WRAP_X25519);
+    rig_request(device, 0, release(2, ""));
+    expect_running(device, 2);
+
+    device = open_device("ram-load", WRAP_AES);
+    rig_program(device, 0, release(1, ""));
+    expect_running(device, 1);
+    rig_request(device, 0, release(2, ""));
+    expect_running(device, 2);
+    assert_false(holds_plaintext(&device->slots[0].slot[KB_PRIMARY], 1));
+}
+
+TEST(a_parked_image_stands_in_for_a_damaged_one)
+{
+    struct sim_device *device = running_version_1("swap", WRAP_AES);
+
+    rig_request(device, 0, release(2, ""));
+    expect_running(device, 2);
+    rig_confirm(device);
+    expect_running(device, 2);
+    *sim_bytes(device->slots[0].slot, 100) ^= 1;
+    expect_running(device, 1);
+}
+
+TEST(a_bad_key_record_is_refused_by_its_cause)
+{
+    for (enum wrap_method method = 0; method < WRAP_METHODS; method++) {
+        struct sim_device *device = running_version_1("swap", method);
+        struct bytes image = release(2, options_for(method)), record = record_of(image), none = {0};
+        uint16_t type = decryption.wraps->type;
+        struct buffer twin = {0};
+
+        const size_t sizes[] = {0, record.size - 1, record.size + 1, 600};
+        for (size_t i = 0; i < KB_COUNT(sizes); i++) {
+            struct bytes resized = {memcpy(allocate(600), record.data, record.size), sizes[i]};
+            expect_refusal(device, with_records(image, none, type, resized), KB_KEY_RECORD);
+        }
+        expect_refusal(device, flipped(image, image.size - 1, 1), KB_OTHER_DEVICE);
+        expect_refusal(device, with_records(image, none, KB_TLV_KEY_RSA, record), KB_RSA_OAEP);
+        expect_refusal(device, with_records(image, none, 0x3f, record), KB_NO_KEY_RECORD);
+        tlv_append(&twin, type, record);
+        expect_refusal(device, with_records(image, buffer_bytes(&twin), type, record),
+                       KB_TLV_REPEATED);
+    }
+}
+
+TEST(what_does_not_decrypt_to_the_signed_bytes_is_refused)
+{
+    struct sim_device *device = running_version_1("overwrite", WRAP_X25519);
+    struct bytes image = release(2, ""), none = {0};
+    const size_t flags = offsetof(struct kb_header, flags);
+
+    expect_refusal(device, flipped(image, HEADER_SIZE + 1000, 1), KB_DIGEST);
+    expect_refusal(device, release(2, " --clear"), KB_DIGEST);
+    expect_refusal(device, flipped(image, flags, KB_FLAG_AES128), KB_DIGEST);
+    expect_refusal(device, flipped(image, flags, KB_FLAG_AES256), KB_KEY_RECORD);
+    expect_refusal(device, with_records(image, none, KB_TLV_KEY_X25519, record_of(release(2, ""))),
+                   KB_DIGEST);
+    new_device_key(WRAP_X25519);
+    expect_refusal(device, release(2, ""), KB_OTHER_DEVICE);
+}
+
+/* The image cut down to the first byte of its payload, with the digest that a guess at it gives. */
+static struct bytes guess_first_byte(struct bytes image, uint8_t guess)
+{
+    struct kb_image whole = opened(image);
+    struct buffer cut = {0};
+
+    whole.header.payload_size = 1;
+    whole.header.protected_size = 0;
+    buffer_append(&cut, (struct bytes){(const uint8_t *)&whole.header, HEADER_SIZE});
+    buffer_fill(&cut, guess, 1);
+    struct bytes digest = hash_bytes(&hash_sha256, buffer_bytes(&cut));
+    cut.data[HEADER_SIZE] = image.data[HEADER_SIZE];
+    buffer_append(&cut, bytes_from(image, whole.signed_end));
+    memcpy(cut.data + tlv_of(buffer_bytes(&cut), KB_TLV_SHA256).offset, digest.data, digest.size);
+    return buffer_bytes(&cut);
+}
+
+TEST(a_refusal_does_not_tell_whether_a_guess_at_the_plaintext_was_right)
+{
+    struct sim_device *device = running_version_1("swap", WRAP_AES);
+    struct bytes image = release(2, "");
+    uint8_t right = firmware(2).data[0], wrong = right ^ 1U;
+
+    expect_refusal(device, guess_first_byte(image, right), KB_SIGNATURE);
+    expect_refusal(device, guess_first_byte(image, wrong), KB_SIGNATURE);
+
+    /* Nor does a true signature over another hash's digest let the guess through. */
+    struct bytes other = release(2, " --sha 512");
+    size_t start = opened(other).signed_end + KB_TLV_PREFIX;
+    struct bytes vouched = {other.data + start,
+                            other.size - record_of(other).size - KB_TLV_PREFIX - start};
+    expect_refusal(
+        device,
+        with_records(guess_first_byte(image, wrong), vouched, KB_TLV_KEY_AES, record_of(image)),
+        KB_SIGNATURE);
+    assert_int_equal(openings, 0);
+
+    decryption.gate = NULL; /* which shows that these guesses would work */
+    expect_refusal(device, guess_first_byte(image, right), KB_SIGNATURE);
+    expect_refusal(device, guess_first_byte(image, wrong), KB_DIGEST);
+}
+
+TEST(verifying_first_keeps_every_unsigned_byte_from_the_secret)
+{
+    struct sim_device *device = running_version_1("swap", WRAP_X25519);
+    struct kb_key keys[] = {device->config.trust.keys[0], device->config.trust.keys[0]};
+    struct bytes image = release(2, " --list-ciphertext");
+
+    keys[0].form = kb_form_manifest;
+    device->config.trust.keys = keys;
+    decryption.gate = kb_gate_signed_ciphertext;
+    expect_refusal(device, release(2, " --manifest"), KB_CIPHERTEXT_UNLISTED);
+    expect_refusal(device, flipped(image, HEADER_SIZE + 1000, 1), KB_CIPHERTEXT_DIGEST);
+    expect_refusal(device, flipped(image, image.size - 70, 1), KB_CIPHERTEXT_DIGEST);
+    expect_refusal(device, flipped(image, tlv_of(image, KB_TLV_CIPHERTEXT).offset, 1),
+                   KB_SIGNATURE);
+    assert_int_equal(openings, 0);
+
+    rig_request(device, 0, image);
+    expect_running(device, 2);
+    expect_running(device, 1);
+}
+
+/* Copies what lies below the caller's frame. */
+static __attribute__((noinline, no_sanitize_address)) void copy_dead_stack(uint8_t *copy)
+{
+    const volatile uint8_t *frame = __builtin_frame_address(0);
+    for (size_t i = 0; i < STACK_SEARCHED; i++)
+        copy[i] = (frame - STACK_SEARCHED)[i];
+}
+
+/* The jump wipes all of the bootloader's RAM; this is for a port with a jump of its own. */
+TEST(a_boot_leaves_no_key_on_the_stack)
+{
+    static const char *const strategies[] = {"swap", "overwrite"};
+    static uint8_t stack[STACK_SEARCHED];
+
+    for (unsigned i = 0; i < 2 * WRAP_METHODS; i++) {
+        struct sim_device *device = running_version_1(strategies[i % 2], i / 2);
+        struct kb_cipher_state state = {0};
+
+        rig_request(device, 0, release(2, options_for(i / 2)));
+        sim_run(device, sim_boot, NULL);
+        copy_dead_stack(stack);
+        assert_int_equal(device->images[0].header.version.major, 2);
+        decryption.cipher->start(&state, &last_key);
+
+        const struct bytes secrets[] = {{last_key.bytes, last_key.size},
+                                        {decryption.secret, decryption.secret_size},
+                                        {(const uint8_t *)&state.storage[1], 11 * 32}};
+        for (size_t n = 0; n < KB_COUNT(secrets); n++)
+            if (shows_any_of(stack, sizeof stack, secrets[n], RUN))
+                fail_msg("%s by %s leaves secret %zu", strategies[i % 2], wrap_names[i / 2], n);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_swap_and_its_revert_leave_only_ciphertext_in_the_second_slot),
+        cmocka_unit_test(overwrite_and_ram_load_decrypt_too),
+        cmocka_unit_test(a_parked_image_stands_in_for_a_damaged_one),
+        cmocka_unit_test(a_bad_key_record_is_refused_by_its_cause),
+        cmocka_unit_test(what_does_not_decrypt_to_the_signed_bytes_is_refused),
+        cmocka_unit_test(a_refusal_does_not_tell_whether_a_guess_at_the_plaintext_was_right),
+        cmocka_unit_test(verifying_first_keeps_every_unsigned_byte_from_the_secret),
+        cmocka_unit_test(a_boot_leaves_no_key_on_the_stack),
+    };
+    close(mkstemp(key_path));
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    unlink(key_path);
+    return failures;
+}
