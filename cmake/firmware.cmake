@@ -1,27 +1,61 @@
-# Builds bootloaders and applications from a board file. docs/boards.md shows both functions.
+# Builds bootloaders and applications from a board file, and signs. docs/installing.md is the manual.
+# Whoever includes this sets KEELBOOT_TOOL. Relative paths count from the caller's source folder.
 
-set(KEELBOOT_TOOL "${PROJECT_SOURCE_DIR}/build/keelboot" CACHE FILEPATH
-    "The keelboot command, built for the host")
-set(KEELBOOT_KEY "${PROJECT_SOURCE_DIR}/build/keys/development.pem" CACHE FILEPATH
-    "The private key of the example boards")
+# Sets RESULT to the core that a board file names.
+function(keelboot_board_core board result)
+  cmake_path(ABSOLUTE_PATH board)
+  if(NOT EXISTS ${board})
+    message(FATAL_ERROR "${board}: there is no such board file; `keelboot init` writes one")
+  endif()
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${board})
+  file(STRINGS ${board} line REGEX "^[ \t]*[Cc][Oo][Rr][Ee][ \t]*[=:]")
+  string(TOLOWER "${line}" line)
+  if(NOT line MATCHES "[=:][ \t\"']*([a-z0-9]+)")
+    message(FATAL_ERROR "${board}: the core is not named; add a line such as `core = m4` to [board]")
+  endif()
+  set(${result} ${CMAKE_MATCH_1} PARENT_SCOPE)
+endfunction()
 
 # Sets RESULT to whether the board file names the core that is being built for.
 function(keelboot_board_has_core board result)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${board})
-  file(STRINGS ${board} ${result} REGEX "^[ \t]*core[ \t]*=[ \t]*${KEELBOOT_CORE}([ \t].*)?$")
-  if(${result})
-    set(${result} TRUE PARENT_SCOPE)
-  else()
-    set(${result} FALSE PARENT_SCOPE)
+  keelboot_board_core(${board} core)
+  string(COMPARE EQUAL ${core} "${KEELBOOT_CORE}" has_core)
+  set(${result} ${has_core} PARENT_SCOPE)
+endfunction()
+
+# In another project, the first board decides which core the libraries are built for.
+function(_keelboot_add_libraries board)
+  if(NOT CMAKE_CROSSCOMPILING)
+    message(FATAL_ERROR "${board}: this build is for the host; set CMAKE_TOOLCHAIN_FILE to a file "
+                        "such as those in ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/toolchains")
+  endif()
+  keelboot_board_core(${board} KEELBOOT_CORE)
+  if(NOT TARGET keelboot_ports)
+    add_subdirectory(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/device ${CMAKE_BINARY_DIR}/keelboot-device
+                     EXCLUDE_FROM_ALL)
+  endif()
+  get_property(core GLOBAL PROPERTY KEELBOOT_CORE)
+  if(NOT core STREQUAL KEELBOOT_CORE)
+    message(FATAL_ERROR "${board}: its core is ${KEELBOOT_CORE}, and this build is for ${core}; "
+                        "give each core a build folder of its own")
+  endif()
+endfunction()
+
+# Sets RESULT to what a command that runs the tool depends on.
+function(_keelboot_tool_inputs result)
+  set(${result} ${KEELBOOT_TOOL} PARENT_SCOPE)
+  if(TARGET keelboot_tool)
+    set(${result} keelboot_tool ${KEELBOOT_TOOL} PARENT_SCOPE)
   endif()
 endfunction()
 
 # What both kinds of program share. Reads the caller's arg_BOARD, arg_SOURCES and arg_OUTPUT, and
-# sets `stem` there to the output's path without a suffix.
+# sets `stem` there to the output's path without a suffix, and `generated` to a folder of its own.
 function(_keelboot_add_program target inputs)
   if(arg_UNPARSED_ARGUMENTS OR NOT arg_BOARD)
     message(FATAL_ERROR "${target}: give BOARD and only known keywords: ${arg_UNPARSED_ARGUMENTS}")
   endif()
+  _keelboot_add_libraries(${arg_BOARD})
   set(stem ${target})
   if(arg_OUTPUT)
     set(stem ${arg_OUTPUT})
@@ -29,20 +63,26 @@ function(_keelboot_add_program target inputs)
   cmake_path(ABSOLUTE_PATH stem BASE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   cmake_path(GET stem PARENT_PATH folder)
   cmake_path(GET stem FILENAME name)
-  set(stem ${stem} PARENT_SCOPE)
-
   set(generated ${CMAKE_CURRENT_BINARY_DIR}/${target}.generated)
+  set(stem ${stem} PARENT_SCOPE)
+  set(generated ${generated} PARENT_SCOPE)
+
+  _keelboot_tool_inputs(tool)
   add_custom_command(
     OUTPUT ${generated}/config.c ${generated}/link.ld
-    COMMAND ${KEELBOOT_TOOL} configure --board ${arg_BOARD} --core ${KEELBOOT_CORE} ${ARGN}
+    COMMAND ${KEELBOOT_TOOL} configure --board ${arg_BOARD} ${ARGN}
             --depfile ${generated}/config.d ${generated}
-    DEPENDS ${KEELBOOT_TOOL} ${arg_BOARD} ${inputs}
+    DEPENDS ${tool} ${arg_BOARD} ${inputs}
     DEPFILE ${generated}/config.d
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} VERBATIM)
 
+  # Link-time optimisation needs the libraries' options, which the caller's folder may lack.
   add_executable(${target} ${generated}/config.c ${arg_SOURCES})
   target_link_libraries(${target} PRIVATE keelboot_ports)
-  target_link_options(${target} PRIVATE -T${generated}/link.ld)
+  target_compile_features(${target} PRIVATE c_std_11)
+  target_compile_options(${target} PRIVATE $<TARGET_PROPERTY:keelboot_device,COMPILE_OPTIONS>)
+  target_link_options(${target} PRIVATE $<TARGET_PROPERTY:keelboot_device,LINK_OPTIONS>
+                      -T${generated}/link.ld)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} SUFFIX .elf
                         RUNTIME_OUTPUT_DIRECTORY ${folder} LINK_DEPENDS ${generated}/link.ld)
   add_custom_command(TARGET ${target} POST_BUILD BYPRODUCTS ${stem}.bin
@@ -52,16 +92,64 @@ endfunction()
 # keelboot_add_bootloader(TARGET BOARD board.ini [KEYS file...] [DECRYPT_KEY file]
 #                         [SOURCES file...] [OUTPUT stem])
 #
-# Makes STEM.elf and STEM.bin. It trusts KEYS, of which only the public halves are used, and the
-# board file's own keys. SOURCES may hold drivers, and a main() in place of the standard one.
+# Makes STEM.elf, STEM.bin and the bill of materials STEM.cdx.json. It trusts KEYS, of which only
+# the public halves are used, and the board file's own keys. SOURCES may hold drivers, and a main()
+# in place of the standard one.
 function(keelboot_add_bootloader target)
   cmake_parse_arguments(arg "" "BOARD;OUTPUT;DECRYPT_KEY" "KEYS;SOURCES" ${ARGN})
   list(TRANSFORM arg_KEYS PREPEND --key= OUTPUT_VARIABLE keys)
-  if(arg_DECRYPT_KEY)
-    list(APPEND keys --decrypt-key=${arg_DECRYPT_KEY})
-    list(APPEND arg_KEYS ${arg_DECRYPT_KEY})
+  list(TRANSFORM arg_DECRYPT_KEY PREPEND --decrypt-key= OUTPUT_VARIABLE decrypt_key)
+  _keelboot_add_program(${target} "${arg_KEYS};${arg_DECRYPT_KEY}" ${keys} ${decrypt_key})
+
+  # A source that the build generates is in the build folder.
+  set(sources)
+  foreach(source IN LISTS arg_SOURCES)
+    cmake_path(ABSOLUTE_PATH source OUTPUT_VARIABLE path)
+    if(NOT EXISTS ${path})
+      cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}
+                 OUTPUT_VARIABLE path)
+    endif()
+    list(APPEND sources --source=${path})
+  endforeach()
+  target_link_options(${target} PRIVATE -Wl,-Map=${generated}/link.map)
+  add_custom_command(
+    TARGET ${target} POST_BUILD BYPRODUCTS ${stem}.cdx.json
+    COMMAND ${KEELBOOT_TOOL} sbom --board ${arg_BOARD} ${keys} ${sources}
+            --map ${generated}/link.map ${stem}.elf ${stem}.cdx.json
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} VERBATIM)
+endfunction()
+
+# keelboot_sign(TARGET KEY key... VERSION version [BOARD board.ini] [OPTIONS option...]
+#               [OUTPUT file])
+#
+# Signs any executable target into OUTPUT, by default TARGET.signed.bin. OPTIONS are those of
+# `keelboot sign`; without a BOARD they give the header's size and the slot's.
+function(keelboot_sign target)
+  cmake_parse_arguments(arg "" "BOARD;OUTPUT;VERSION" "KEY;OPTIONS" ${ARGN})
+  if(arg_UNPARSED_ARGUMENTS OR NOT arg_KEY OR NOT DEFINED arg_VERSION OR NOT TARGET ${target})
+    message(FATAL_ERROR "keelboot_sign(${target}): give a target that exists, KEY, VERSION and "
+                        "only known keywords: ${arg_UNPARSED_ARGUMENTS}")
   endif()
-  _keelboot_add_program(${target} "${arg_KEYS}" ${keys})
+  if(NOT arg_OUTPUT)
+    set(arg_OUTPUT ${target}.signed.bin)
+  endif()
+  cmake_path(ABSOLUTE_PATH arg_OUTPUT BASE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  list(TRANSFORM arg_BOARD PREPEND --board= OUTPUT_VARIABLE board)
+  list(TRANSFORM arg_KEY PREPEND --key= OUTPUT_VARIABLE keys)
+  list(FILTER arg_KEY EXCLUDE REGEX "^(pkcs11|awskms):")
+
+  _keelboot_tool_inputs(tool)
+  add_custom_command(
+    OUTPUT ${arg_OUTPUT}
+    COMMAND ${KEELBOOT_TOOL} sign ${board} ${keys} --version=${arg_VERSION} ${arg_OPTIONS}
+            $<TARGET_FILE:${target}> ${arg_OUTPUT}
+    DEPENDS ${target} ${tool} ${arg_BOARD} ${arg_KEY}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} VERBATIM)
+  set(name ${target}_signed)
+  while(TARGET ${name})
+    string(APPEND name _again)
+  endwhile()
+  add_custom_target(${name} ALL DEPENDS ${arg_OUTPUT})
 endfunction()
 
 # keelboot_add_application(TARGET BOARD board.ini SOURCES file... [IMAGE name] [SLOT secondary]
@@ -80,12 +168,7 @@ function(keelboot_add_application target)
   _keelboot_add_program(${target} "" --application ${which})
 
   if(arg_KEY)
-    add_custom_command(
-      OUTPUT ${stem}.signed.bin
-      COMMAND ${KEELBOOT_TOOL} sign --board ${arg_BOARD} ${which} --key ${arg_KEY}
-              --version=${arg_VERSION} ${arg_SIGN_OPTIONS} ${stem}.elf ${stem}.signed.bin
-      DEPENDS ${target} ${arg_BOARD} ${arg_KEY}
-      WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} VERBATIM)
-    add_custom_target(${target}_signed ALL DEPENDS ${stem}.signed.bin)
+    keelboot_sign(${target} BOARD ${arg_BOARD} KEY ${arg_KEY} VERSION ${arg_VERSION}
+                  OPTIONS ${which} ${arg_SIGN_OPTIONS} OUTPUT ${stem}.signed.bin)
   endif()
 endfunction()

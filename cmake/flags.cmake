@@ -2,15 +2,24 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 
-set(warnings -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wcast-qual -Wundef -Wvla -Wformat=2
-             -Wstrict-prototypes -Wmissing-prototypes -Wimplicit-fallthrough)
-if(KEELBOOT_WERROR)
-  list(APPEND warnings -Werror)
-endif()
-add_compile_options("$<$<COMPILE_LANGUAGE:C>:${warnings}>")
-
 # Hash states live in untyped storage, and kernels read byte strings as words.
-add_compile_options(-g -fno-strict-aliasing -ffile-prefix-map=${PROJECT_SOURCE_DIR}=.)
+add_compile_options(-g -fno-strict-aliasing)
+
+# No folder's name reaches an output. The last map that fits counts, so an inner folder follows the
+# outer one. Before GCC 13, only -fdebug-prefix-map gets through to the assembler.
+set(folders ${PROJECT_SOURCE_DIR} ${CMAKE_BINARY_DIR} ${CMAKE_SOURCE_DIR})
+list(SORT folders)
+foreach(folder IN LISTS folders)
+  if(folder STREQUAL PROJECT_SOURCE_DIR)
+    set(map ${folder}=.)
+  elseif(folder STREQUAL CMAKE_BINARY_DIR)
+    set(map ${folder}=build)
+  else()
+    set(map ${folder}=project)
+  endif()
+  add_compile_options($<IF:$<COMPILE_LANGUAGE:C>,-ffile,-fdebug>-prefix-map=${map})
+  add_link_options(-ffile-prefix-map=${map})
+endforeach()
 
 # Flash can start at address 0. Also, GCC 12 may rewrite a loop's addresses as offsets from 0, take
 # that for a null access, and then drop every call to the function.

@@ -20,8 +20,9 @@ file(CONFIGURE OUTPUT generated/recorded_figures.inc CONTENT "${figures}")
 set_source_files_properties(estimate/record.c PROPERTIES
                             INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
+include(starter/embed.cmake)
+
 add_executable(keelboot main.c)
-target_compile_definitions(keelboot PRIVATE KEELBOOT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(keelboot PRIVATE keelboot_host)
 if(KEELBOOT_SANITIZE)
   set_target_properties(keelboot PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -5,6 +5,7 @@
 #include "cli/command.h"
 #include "cli/report.h"
 #include "io/file.h"
+#include "keelboot/version.h"
 
 extern const struct command command_keygen;
 extern const struct command command_configure;
@@ -23,21 +24,41 @@ extern const struct command command_torture;
 extern const struct command command_audit;
 extern const struct command command_selftest;
 extern const struct command command_estimate;
+extern const struct command command_init;
+extern const struct command command_overlay;
+extern const struct command command_sbom;
+extern const struct command command_manual;
+extern const struct command command_completion;
 
-static const struct command *const commands[] = {
-    &command_keygen,     &command_importkey, &command_getpub,
-    &command_getpubhash, &command_getpriv,   &command_keyinfo,
-    &command_sign,       &command_verify,    &command_info,
-    &command_prepare,    &command_configure, &command_odds,
-    &command_sim,        &command_torture,   &command_audit,
-    &command_selftest,   &command_estimate,  NULL,
+const struct command *const commands[] = {
+    &command_init,
+    &command_keygen,
+    &command_importkey,
+    &command_getpub,
+    &command_getpubhash,
+    &command_getpriv,
+    &command_keyinfo,
+    &command_sign,
+    &command_verify,
+    &command_info,
+    &command_prepare,
+    &command_configure,
+    &command_overlay,
+    &command_sbom,
+    &command_odds,
+    &command_sim,
+    &command_torture,
+    &command_audit,
+    &command_selftest,
+    &command_estimate,
+    &command_manual,
+    &command_completion,
+    NULL,
 };
 
 static void print_overview(FILE *stream)
 {
-    fputs("usage: keelboot COMMAND [OPTION]...\n\n"
-          "Makes keys, and signs, checks and examines firmware images in MCUboot's format.\n\n",
-          stream);
+    fputs("usage: keelboot COMMAND [OPTION]...\n\n" TOOL_PURPOSE "\n\n", stream);
     for (size_t i = 0; commands[i]; i++)
         fprintf(stream, "  %-11s %s\n  %-11s   keelboot %s %s\n", commands[i]->name,
                 commands[i]->summary, "", commands[i]->name, commands[i]->example);
@@ -64,7 +85,7 @@ static int run(int count, char **words)
         return EXIT_UNUSABLE;
     }
     if (strcmp(words[0], "version") == 0 || strcmp(words[0], "--version") == 0) {
-        puts("keelboot " KEELBOOT_VERSION);
+        puts("keelboot " KB_VERSION_TEXT);
         return EXIT_DONE;
     }
     if (strcmp(words[0], "help") == 0 || asks_for_help(words[0])) {

@@ -6,4 +6,9 @@
 #define KB_VERSION_MINOR 1
 #define KB_VERSION_PATCH 0
 
+#define KB_QUOTED(number)  #number
+#define KB_TEXT_OF(number) KB_QUOTED(number)
+#define KB_VERSION_TEXT                                                                            \
+    KB_TEXT_OF(KB_VERSION_MAJOR) "." KB_TEXT_OF(KB_VERSION_MINOR) "." KB_TEXT_OF(KB_VERSION_PATCH)
+
 #endif

@@ -121,6 +121,7 @@ static const struct setting flash_settings[] = {
     {"write-once", read_yes_or_no, FLASH(write_once)},
     {"mapped", read_yes_or_no, FLASH(mapped)},
     {"driver", read_c_name, FLASH(driver)},
+    {"devicetree", read_c_name, FLASH(devicetree)},
     {0},
 };
 

@@ -33,6 +33,12 @@ struct command {
     int (*run)(const struct arguments *arguments); /* returns the exit status */
 };
 
+/* Every command, and then NULL. The manual page and the shells' completion are made from this. */
+extern const struct command *const commands[];
+
+#define TOOL_PURPOSE                                                                               \
+    "Makes keys, and signs, checks and examines firmware images in MCUboot's format."
+
 /* One option as it was typed. */
 struct option_given {
     const struct option_spec *spec;
@@ -48,6 +54,7 @@ struct arguments {
 };
 
 bool asks_for_help(const char *word);
+const char *command_usage(const struct command *command); /* what follows "keelboot NAME" */
 void command_print_help(const struct command *command);
 int command_run(const struct command *command, int count, char **words);
 

@@ -24,13 +24,21 @@ static void print_option(const struct option_spec *spec)
            spec->use == OPTION_REPEATED ? " (may be repeated)" : "");
 }
 
-void command_print_help(const struct command *command)
+const char *command_usage(const struct command *command)
 {
-    printf("usage: keelboot %s", command->name);
+    struct buffer out = {0};
     for (const struct option_spec *spec = command->options; spec->name; spec++)
         if (spec->use == OPTION_REQUIRED)
-            printf(" --%s %s", spec->name, spec->values);
-    printf(" [OPTION]...%s\n\n%s.\n", command->operands ? text_of(" %s", command->operands) : "",
+            buffer_printf(&out, " --%s %s", spec->name, spec->values);
+    buffer_printf(&out, " [OPTION]...");
+    if (command->operands)
+        buffer_printf(&out, " %s", command->operands);
+    return buffer_text(&out);
+}
+
+void command_print_help(const struct command *command)
+{
+    printf("usage: keelboot %s%s\n\n%s.\n", command->name, command_usage(command),
            command->summary);
     if (command->details)
         puts(command->details);

@@ -1,7 +1,6 @@
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "board/decryption.h"
 #include "board/generate.h"
@@ -11,25 +10,11 @@
 #include "io/file.h"
 #include "keys/key.h"
 
-enum { OUTPUT_MAX = 64 << 20 };
-
-static void make_folder(const char *path)
-{
-    for (size_t end = 1; end <= strlen(path); end++) {
-        if (path[end] && path[end] != '/')
-            continue;
-        const char *folder = text_of("%.*s", (int)end, path);
-        if (mkdir(folder, 0777) != 0 && errno != EEXIST)
-            fail("%s: cannot make this folder: %s; choose another", folder, strerror(errno));
-    }
-}
-
 /* config.c is a likely name for a file of the user's own. */
 static const char *output_path(const char *folder, const char *name)
 {
     const char *path = text_of("%s/%s", folder, name);
-    if (access(path, F_OK) == 0 &&
-        !bytes_start_with(file_read(path, OUTPUT_MAX), bytes_of_text(GENERATED_BANNER)))
+    if (file_is_foreign(path, GENERATED_BANNER))
         fail("%s: this file is not from `keelboot configure`, and would be lost; choose another "
              "folder",
              path);
@@ -109,7 +94,7 @@ static int run(const struct arguments *arguments)
     const char *config_path = output_path(folder, "config.c");
     const char *script_path = output_path(folder, "link.ld");
     file_protect_input(board->path, option_text(arguments, "depfile"));
-    make_folder(folder);
+    file_make_folder(folder);
     if (board->config.decryption && board->config.decryption->secret)
         keep_private(config_path);
     file_write(config_path, bytes_of_text(config));

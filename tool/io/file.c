@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { READ_STEP = 64 << 10, KEY_FILE_MAX = 64 << 10 };
+enum { READ_STEP = 64 << 10, KEY_FILE_MAX = 64 << 10, GENERATED_FILE_MAX = 64 << 20 };
 
 static _Noreturn void fail_too_large(const char *path, size_t limit)
 {
@@ -162,6 +162,24 @@ void file_write_secret(const char *path, struct bytes content)
         fail("%s: the file exists, and a key is never written over one; choose another name", path);
     if (error)
         fail("%s: cannot write: %s", path, strerror(error));
+}
+
+void file_make_folder(const char *path)
+{
+    for (size_t end = 1; end <= strlen(path); end++) {
+        if (path[end] && path[end] != '/')
+            continue;
+        const char *folder = text_of("%.*s", (int)end, path);
+        if (mkdir(folder, 0777) != 0 && errno != EEXIST)
+            fail("%s: cannot make this folder: %s; choose another", folder, strerror(errno));
+    }
+}
+
+bool file_is_foreign(const char *path, const char *banner)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+           !bytes_start_with(file_read(path, GENERATED_FILE_MAX), bytes_of_text(banner));
 }
 
 void file_protect_input(const char *input, const char *output)

@@ -16,6 +16,12 @@ void file_write(const char *path, struct bytes content);
 /* Likewise, but for the owner's eyes only, and never in place of an existing file. */
 void file_write_secret(const char *path, struct bytes content);
 
+/* With the folders above it, where they are missing. */
+void file_make_folder(const char *path);
+
+/* Whether the file exists, and does not start with the banner of a generated one. */
+bool file_is_foreign(const char *path, const char *banner);
+
 /* Fails if writing `output` would destroy `input`. Either may be NULL. */
 void file_protect_input(const char *input, const char *output);
 

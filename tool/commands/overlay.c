@@ -1,0 +1,189 @@
+/* A board file as a devicetree overlay, with the labels that Zephyr uses for MCUboot. */
+#include <string.h>
+
+#include "board/memory_map.h"
+#include "board/settings.h"
+#include "cli/command.h"
+#include "io/file.h"
+
+#define BANNER "/* Made by `keelboot overlay` from the board file; do not edit. */\n"
+
+enum { PARTITIONS_MAX = 2 + 2 * KB_IMAGES_MAX };
+
+struct partition {
+    const char *node_label, *label;
+    struct kb_area area;
+    bool is_mcuboots; /* an application that was built for MCUboot has one of this label */
+};
+
+/* The list ends with one that has no label. */
+static const struct partition *partitions_of(const struct board *board)
+{
+    struct partition *list = allocate((PARTITIONS_MAX + 1) * sizeof *list), *next = list;
+
+    for (const struct board_flash *device = board->flashes;
+         device < board->flashes + board->flash_count; device++)
+        if (device->section && device->mapped && board->code.size &&
+            board->code.address - device->flash.base < device->size)
+            *next++ = (struct partition){"boot_partition",
+                                         "mcuboot",
+                                         {&device->flash, board->code.address, board->code.size},
+                                         true};
+
+    /* All of it, also where the layout has given its end to another use. */
+    if (board->state.size)
+        *next++ = (struct partition){
+            "keelboot_state_partition",
+            "keelboot-state",
+            {board->config.layout.state.flash, board->state.address, board->state.size},
+            false};
+    for (size_t i = 0; i < 2 * board->image_count; i++)
+        *next++ = (struct partition){text_of("slot%zu_partition", i), text_of("image-%zu", i),
+                                     board->slots[i / 2].slot[i % 2], true};
+    return list;
+}
+
+static bool has_node(const struct board_flash *device)
+{
+    return !device->devicetree || strcmp(device->devicetree, "none") != 0;
+}
+
+static const char *node_of(const struct board *board, const struct board_flash *device)
+{
+    if (!has_node(device))
+        return text_of("keelboot_flash%td", device - board->flashes);
+    if (!device->devicetree && device != board->flashes)
+        ini_fail(device->section, NULL,
+                 "`devicetree` is needed for an overlay; add the label of this flash's node, as in "
+                 "`devicetree = mx25r64`");
+    return device->devicetree ? device->devicetree : "flash0";
+}
+
+static void print_flash_node(struct buffer *out, const struct board *board,
+                             const struct board_flash *device)
+{
+    const struct kb_flash *flash = &device->flash;
+    if (!device->mapped)
+        ini_fail(device->section, "devicetree",
+                 "devicetree: Zephyr reaches a flash that is not mapped through its driver's node; "
+                 "give that node's label");
+    buffer_printf(out,
+                  "\n/ {\n\t%s: flash@%x {\n\t\tcompatible = \"soc-nv-flash\";\n"
+                  "\t\treg = <0x%x 0x%x>;\n\t\twrite-block-size = <%u>;\n",
+                  node_of(board, device), flash->base, flash->base, device->size,
+                  flash->write_size);
+    if (device->sector_runs == 1)
+        buffer_printf(out, "\t\terase-block-size = <%u>;\n", flash->sectors->size);
+    buffer_printf(out, "\t};\n};\n");
+}
+
+static void print_flash(struct buffer *out, const struct board *board,
+                        const struct board_flash *device, const struct partition *partition)
+{
+    struct buffer nodes = {0};
+    for (; partition->label; partition++) {
+        uint32_t offset = partition->area.address - device->flash.base;
+        if (partition->area.flash == &device->flash)
+            buffer_printf(&nodes,
+                          "\n\t\t%s: partition@%x {\n\t\t\tlabel = \"%s\";\n"
+                          "\t\t\treg = <0x%x 0x%x>;\n\t\t};\n",
+                          partition->node_label, offset, partition->label, offset,
+                          partition->area.size);
+    }
+    if (!nodes.size)
+        return;
+    if (!has_node(device))
+        print_flash_node(out, board, device);
+    buffer_printf(out,
+                  "\n&%s {\n\tpartitions {\n\t\tcompatible = \"fixed-partitions\";\n"
+                  "\t\t#address-cells = <1>;\n\t\t#size-cells = <1>;\n%s\t};\n};\n",
+                  node_of(board, device), buffer_text(&nodes));
+}
+
+/* Zephyr's RAM leaves out what the bootloader hands over. */
+static void print_ram(struct buffer *out, const struct board *board)
+{
+    struct board_range ram = memory_map_application_ram(board);
+    if (ram.size < board->ram.size)
+        buffer_printf(out,
+                      "\n/ {\n\tchosen {\n\t\tzephyr,sram = &keelboot_ram;\n\t};\n\n"
+                      "\tkeelboot_ram: memory@%x {\n\t\tcompatible = \"mmio-sram\";\n"
+                      "\t\treg = <0x%x 0x%x>;\n\t};\n};\n",
+                      ram.address, ram.address, ram.size);
+}
+
+static void print_shared(struct buffer *out, struct board_range shared)
+{
+    buffer_printf(out,
+                  "\n/ {\n\tchosen {\n\t\tzephyr,bootloader-info = &keelboot_info;\n\t};\n\n"
+                  "\tsram@%x {\n\t\tcompatible = \"zephyr,memory-region\", \"mmio-sram\";\n"
+                  "\t\treg = <0x%x 0x%x>;\n\t\tzephyr,memory-region = \"KeelbootShared\";\n\n"
+                  "\t\tretainedmem {\n\t\t\tcompatible = \"zephyr,retained-ram\";\n"
+                  "\t\t\t#address-cells = <1>;\n\t\t\t#size-cells = <1>;\n\n"
+                  "\t\t\tkeelboot_info: boot_info@0 {\n"
+                  "\t\t\t\tcompatible = \"zephyr,retention\";\n\t\t\t\treg = <0 0x%x>;\n"
+                  "\t\t\t};\n\t\t};\n\t};\n};\n",
+                  shared.address, shared.address, shared.size, shared.size);
+}
+
+static const char *overlay_text(const struct board *board, const struct arguments *arguments)
+{
+    const struct partition *partitions = partitions_of(board);
+    unsigned index = board_image_index(board, option_text(arguments, "image"));
+    unsigned slot = option_equals(arguments, "slot", "secondary") ? KB_SECONDARY : KB_PRIMARY;
+    const struct kb_area *area = &board->slots[index].slot[slot];
+    struct buffer out = {0};
+
+    if (board_home(board, index, slot) != area->address)
+        fail("%s: the image runs at 0x%08x, and an overlay can only link it for its slot; %s",
+             settings_place(board, "update", "strategy"), board_home(board, index, slot),
+             slot == KB_SECONDARY ? "leave out --slot" : "write this overlay by hand");
+
+    buffer_printf(&out, BANNER "\n");
+    for (const struct partition *each = partitions; each->label; each++)
+        if (each->is_mcuboots && has_node(board_flash_of(&each->area)) &&
+            !option_is_set(arguments, "no-partitions-yet"))
+            buffer_printf(&out, "/delete-node/ &%s;\n", each->node_label);
+    buffer_printf(&out,
+                  "\n/ {\n\tchosen {\n\t\tzephyr,flash = &%s;\n"
+                  "\t\tzephyr,code-partition = &slot%u_partition;\n\t};\n};\n",
+                  node_of(board, board_flash_of(area)), 2 * index + slot);
+    for (size_t i = 0; i < board->flash_count; i++)
+        print_flash(&out, board, &board->flashes[i], partitions);
+    if (board->ram.size)
+        print_ram(&out, board);
+    if (board->shared.size)
+        print_shared(&out, board->shared);
+    return buffer_text(&out);
+}
+
+static int run(const struct arguments *arguments)
+{
+    const struct board *board = board_load(option_text(arguments, "board"));
+    const char *output = arguments->operands[0];
+
+    if (file_is_foreign(output, BANNER))
+        fail("%s: this file is not from `keelboot overlay`, and would be lost; choose another name",
+             output);
+    file_write(output, bytes_of_text(overlay_text(board, arguments)));
+    return EXIT_DONE;
+}
+
+static const struct option_spec options[] = {
+    {"board", "b", "FILE", "the board file", OPTION_REQUIRED},
+    {"image", NULL, "NAME", "which application; the default is the first", OPTION_OPTIONAL},
+    {"slot", NULL, "primary|secondary", "where it runs, with the direct strategy", OPTION_OPTIONAL},
+    {"no-partitions-yet", NULL, NULL, "the devicetree has none of MCUboot's to replace",
+     OPTION_OPTIONAL},
+    {0},
+};
+
+const struct command command_overlay = {
+    .name = "overlay",
+    .summary = "Turn a board file into a devicetree overlay for Zephyr",
+    .operands = "OUT",
+    .example = "--board board.ini keelboot.overlay",
+    .details = "It replaces the partitions of the bootloader and the slots, and keeps all others.",
+    .options = options,
+    .run = run,
+};

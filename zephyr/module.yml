@@ -1,0 +1,5 @@
+name: keelboot
+build:
+  cmake: zephyr
+  settings:
+    module_ext_root: zephyr
