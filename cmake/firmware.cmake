@@ -85,8 +85,9 @@ function(_keelboot_add_program target inputs)
                       -T${generated}/link.ld)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} SUFFIX .elf
                         RUNTIME_OUTPUT_DIRECTORY ${folder} LINK_DEPENDS ${generated}/link.ld)
-  add_custom_command(TARGET ${target} POST_BUILD BYPRODUCTS ${stem}.bin
-                     COMMAND ${CMAKE_OBJCOPY} -O binary ${stem}.elf ${stem}.bin VERBATIM)
+  add_custom_command(
+    TARGET ${target} POST_BUILD BYPRODUCTS ${stem}.bin
+    COMMAND ${CMAKE_OBJCOPY} -O binary --gap-fill 0xff ${stem}.elf ${stem}.bin VERBATIM)
 endfunction()
 
 # keelboot_add_bootloader(TARGET BOARD board.ini [KEYS file...] [DECRYPT_KEY file]
