@@ -13,7 +13,8 @@ target_link_libraries(bench_port PUBLIC keelboot_device)
 function(bench_bootloader name)
   set(config ${KEELBOOT_OUTPUT}/bench/boots/${name}/config.c)
   set_source_files_properties(${config} PROPERTIES GENERATED TRUE)
-  add_executable(${name} EXCLUDE_FROM_ALL ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/entry.c ${config})
+  add_executable(${name} EXCLUDE_FROM_ALL ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/entry.c ${config}
+                 ${PROJECT_SOURCE_DIR}/ports/common/observe.c)
   target_link_libraries(${name} PRIVATE bench_port)
   target_link_options(${name} PRIVATE -Wl,-e,bench_boot)
   set_target_properties(${name} PROPERTIES SUFFIX .elf

@@ -55,6 +55,8 @@ static void measure_ordinary_boot(struct rig *rig, struct bytes image, bool prof
 {
     rig_program(rig, KB_PRIMARY, image);
     struct boot_run first = boot_into(rig, image, "first boot");
+    for (unsigned boots = 1; boots < rig->board->audit.auditor.repeats; boots++)
+        boot_into(rig, image, "a boot that is still logged");
     struct boot_run run = boot_into(rig, image, "ordinary boot");
 
     printf("cycles=%" PRIu64 " flash=%" PRIu32 " stack=%" PRIu32 " boot_gap=%" PRIu64

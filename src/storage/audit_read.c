@@ -9,30 +9,31 @@ uint32_t kb_audit_check(const void *record, uint32_t size)
     return kb_checksum(KB_AUDIT_FORMAT, record, 0, size / 4 - 1);
 }
 
-/* Most places that hold no record are blank, and the first word shows that sooner. */
-static bool load_record(const struct kb_audit_area *place, uint32_t offset, uint32_t format,
-                        void *record, uint32_t size)
+static bool is_whole(const void *record, uint32_t format, uint32_t size)
 {
     const uint32_t *words = record;
+    return words[0] == format && words[size / 4 - 1] == kb_audit_check(record, size);
+}
 
-    return kb_area_read(&place->area, offset, record, sizeof *words) == KB_OK &&
-           words[0] == format && kb_area_read(&place->area, offset, record, size) == KB_OK &&
-           words[size / sizeof *words - 1] == kb_audit_check(record, size);
+static bool is_entry(const struct kb_audit_entry *entry, uint32_t sequence)
+{
+    return entry->sequence == sequence && is_whole(entry, KB_AUDIT_FORMAT, sizeof *entry);
 }
 
 bool kb_audit_load(const struct kb_audit_area *place, uint32_t sector, uint32_t first,
                    uint32_t index, struct kb_audit_entry *entry)
 {
-    return load_record(place, kb_audit_offset(place, sector, index), KB_AUDIT_FORMAT, entry,
-                       sizeof *entry) &&
-           entry->sequence == first + index;
+    uint32_t offset = kb_audit_offset(place, sector, index);
+    return kb_area_read(&place->area, offset, entry, sizeof *entry) == KB_OK &&
+           is_entry(entry, first + index);
 }
 
 static bool load_page(struct kb_audit_log *copy, uint32_t sector)
 {
     struct kb_audit_page page;
 
-    if (!load_record(copy->place, sector, KB_AUDIT_PAGE_FORMAT, &page, sizeof page))
+    if (kb_area_read(&copy->place->area, sector, &page, sizeof page) != KB_OK ||
+        !is_whole(&page, KB_AUDIT_PAGE_FORMAT, sizeof page))
         return false;
     copy->sector = sector;
     copy->first = copy->next = page.first;
@@ -40,15 +41,20 @@ static bool load_page(struct kb_audit_log *copy, uint32_t sector)
     return true;
 }
 
-/* Counts the whole entries of a copy of a page, and finds its end. */
+/* Counts the whole entries of a copy of a page, and finds its end. Every boot does this, so mapped
+ * flash is read in place. */
 static uint32_t survey(struct kb_audit_log *copy)
 {
+    const struct kb_audit_area *place = copy->place;
+    const uint8_t *mapped = kb_area_map(&place->area, copy->sector, place->sector_size);
     struct kb_audit_entry entry;
     uint32_t whole = 0;
 
-    for (uint32_t i = 0; i < copy->place->capacity; i++) {
-        if (kb_audit_load(copy->place, copy->sector, copy->first, i, &entry)) {
-            copy->next = entry.sequence + 1;
+    for (uint32_t i = 0; i < place->capacity; i++) {
+        if (mapped
+                ? is_entry((const void *)(mapped + kb_audit_offset(place, 0, i)), copy->first + i)
+                : kb_audit_load(place, copy->sector, copy->first, i, &entry)) {
+            copy->next = copy->first + i + 1;
             whole++;
         }
     }

@@ -137,7 +137,8 @@ test_application(second-core SOURCES second_core.c)
 
 test_board(sealed-an386 mps2-an386
            EDIT "waives =" "secret = 32 at 0x21010000\nwaives = secret-lock,"
-                "state = 16K" "state = 20K" "[verify]" "${payload} sealed\n\n[verify]")
+                "state = 16K" "state = 32K"
+                "[verify]" "${payload} sealed\n\n[audit]\nsize = 12K\n\n[verify]")
 
 # The usual key is known by its hash alone, and gives way to the second.
 test_board(keyring mps2-an386 KEYS p256 NO_USUAL_KEY
