@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from . import chart, measure, record, tables
+from . import chart, measure, record, sizes, tables
 from .figures import Results, read_folder, read_results, write_folder
 from .system import CORES, OUTPUT, Failure, write_if_changed
 
@@ -23,6 +23,7 @@ def parse() -> argparse.Namespace:
     mode = parser.add_mutually_exclusive_group().add_argument
     mode("--profile", action="store_true", help="also print each row's cycles by function")
     mode("--prepare", action="store_true", help="build and sign, but do not measure")
+    mode("--sizes", action="store_true", help="run hashes and MACs on 1 KiB to 10 MiB; slow")
     mode("--check", action="store_true", help="fail if a figure has grown past bench/recorded/")
     mode("--record", action="store_true", help="update bench/recorded/ and docs/benchmarks.md")
     mode("--compare", nargs=2, type=Path, metavar=("OLD", "NEW"),
@@ -52,7 +53,12 @@ def main(arguments: argparse.Namespace) -> None:
 
     cores = [core for core in CORES if core in arguments.filters] or CORES
     subjects = measure.find(cores, [word for word in arguments.filters if word not in CORES])
+    if arguments.sizes:
+        subjects = [subject for subject in subjects if subject.name in sizes.STEPS]
     measure.prepare(subjects)
+    if arguments.sizes:
+        print(tables.markdown(sizes.HEADINGS, measure.measure_sizes(subjects)), end="")
+        return
     if arguments.prepare:
         return
     results, failures = measure.measure(subjects, arguments.profile)

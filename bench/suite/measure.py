@@ -7,9 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import Callable, Optional, Sequence
 
+from . import sizes
 from .boots import Bootloader, bootloaders, seeded_bytes
 from .figures import HASHED, HASHED_SHORT, Figures, Results, read_table
 from .system import OUTPUT, Failure, build, configure, run
@@ -125,6 +127,19 @@ def prepare(subjects: Sequence[Subject]) -> None:
     for core in dict.fromkeys(subject.core for subject in subjects):
         print(f"Building {core}", file=sys.stderr)
         build(core, {subject.target for subject in subjects if subject.core == core})
+
+
+def measure_sizes(subjects: Sequence[Subject]) -> list[list[object]]:
+    by_row = {(subject.name, subject.core): subject for subject in subjects}
+    if not any(name in sizes.STEPS for name, _ in by_row):
+        raise Failure(f"--sizes is for these rows: {' '.join(sizes.STEPS)}; name one of them")
+    for size in sizes.SIZES.values():
+        message_file(size).write_bytes(seeded_bytes("message", size))
+    cases = list(product(by_row, sizes.SIZES.values()))
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        runs = dict(zip(cases, pool.map(lambda case: hash_once(by_row[case[0]], False, case[1]),
+                                        cases)))
+    return sizes.lines(by_row, lambda row, size: runs[row, size]["cycles"])
 
 
 def measure(subjects: Sequence[Subject], profile: bool) -> tuple[Results, list[str]]:

@@ -2,7 +2,7 @@
 import re
 from typing import Callable, Iterable, Sequence
 
-from . import peers
+from . import peers, sizes
 from .figures import HASHED, HASHED_SHORT, MAIN, Results, Row, in_order, read_table
 from .system import BENCH
 
@@ -61,6 +61,11 @@ def hashes(results: Results) -> str:
         at_1_KiB=lambda row: f"{results[row]['short_cycles'] / HASHED_SHORT:.1f}")
 
 
+def steps_by_size(results: Results) -> str:
+    return markdown(sizes.HEADINGS,
+                    sizes.lines(results, lambda row, size: sizes.on_line(results[row], size)))
+
+
 def boots(results: Results) -> str:
     return beside_peer(results, having(results, "boot_gap"))
 
@@ -109,6 +114,7 @@ def goals(results: Results) -> str:
 TABLES = {
     "Signatures": signatures,
     "Hashes and MACs": hashes,
+    "The verification step by size": steps_by_size,
     "Whole boots": boots,
     "Boots that update": updates,
     "Longest gap between feeds of the watchdog": watchdog,

@@ -9,6 +9,11 @@ from suite.record import RECORD
 PLAIN_BOARDS = {"small": ("small", "small"), "small-fast-hash": ("small", "fast"),
                 "fast": ("fast", "fast"), "prepared": ("prepared", "fast")}
 PRODUCT = ("--core", "m4", "--clock", "64MHz", "--image-size", "200K")
+CHECK_OF = {"boot-parts-blake2s": "parts", "boot-sealed": "sealed"}
+
+
+def recorded(name, core):
+    return read_folder(RECORD).get((name, core)) or pytest.skip(f"{name} is not yet recorded")
 
 
 def table_of(output):
@@ -29,13 +34,12 @@ def advice_of(output, heading="Recommended"):
 def test_estimates_are_near_measured_boots(keelboot, loader):
     variant, hash_variant = PLAIN_BOARDS[loader.board]
     choice = loader.key_types[0], variant, f"sha256-{hash_variant}"
-    recorded = read_folder(RECORD)
     for core in loader.cores:
         for size in loader.payloads:
             table = table_of(keelboot("estimate", "--core", core, "--clock", "1MHz",
                                       "--image-size", size).stdout)
             cycles, _, flash, ram, *_ = table[choice]
-            measured = recorded[f"{loader.name}-{size}", core]
+            measured = recorded(f"{loader.name}-{size}", core)
             assert cycles == pytest.approx(measured["cycles"], rel=0.05)
             assert flash == pytest.approx(measured["flash"], rel=0.10)
             assert ram == pytest.approx(measured["stack"], rel=0.15)
@@ -79,6 +83,38 @@ def test_units_may_be_spelled_in_several_ways(keelboot):
 
 @pytest.mark.parametrize("option, value", [
     ("clock", "64"), ("clock", "0"), ("clock", "nan"), ("clock", "fast"), ("clock", "9GHz"),
-    ("image-size", "-1K"), ("image-size", "5000M"), ("flash", "32 sectors"), ("core", "m7")])
+    ("image-size", "-1K"), ("image-size", "5000M"), ("flash", "32 sectors"), ("core", "m7"),
+    ("cores", "17")])
 def test_bad_values_are_named(keelboot, option, value):
     assert value in keelboot.error("estimate", *PRODUCT, f"--{option}={value}")
+
+
+def checks_of(output):
+    return {name: int(cycles.replace(",", "")) for name, cycles in
+            re.findall(r"^(whole|parts|sampled|sealed) +([\d,]+)", output, re.M)}
+
+
+def checks_for(keelboot, core, size, *options):
+    return checks_of(keelboot("estimate", "--core", core, "--clock", "1MHz", "--image-size", size,
+                              *options).stdout)
+
+
+@pytest.mark.parametrize("check, name, core, size", [
+    (check, loader.name, core, size) for loader in bootloaders()
+    if (check := CHECK_OF.get(loader.name)) for core in loader.cores for size in loader.payloads])
+def test_the_payload_checks_are_near_measured_boots(keelboot, check, name, core, size):
+    measured = recorded(f"{name}-{size}", core)["cycles"]
+    checks = checks_for(keelboot, core, size, "--ram", "3K")  # which leaves out ML-DSA
+    assert checks[check] == pytest.approx(measured, rel=0.10)
+
+
+def test_more_cores_speed_up_only_the_checks_by_parts(keelboot):
+    one, four = (checks_for(keelboot, "m4", "1M", "--cores", cores) for cores in (1, 4))
+    assert one["parts"] / 4 < one["sampled"] < one["parts"] / 3
+    assert one["parts"] / 4 <= four["parts"] < one["parts"] / 3.5
+    assert one["sealed"] == four["sealed"] < four["parts"] and one["whole"] == four["whole"]
+
+
+def test_no_number_of_cores_hides_the_signature(keelboot):
+    checks = checks_for(keelboot, "m4", 1, "--cores", 16)
+    assert min(checks["parts"], checks["sampled"]) > recorded("ed25519-prepared", "m4")["cycles"]

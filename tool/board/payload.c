@@ -50,6 +50,12 @@ static void check_sampling(const struct board *board)
              place);
 }
 
+/* With several parts for each core, the last to finish keeps the others waiting only briefly. */
+uint32_t payload_default_parts(uint32_t cores)
+{
+    return cores * PARTS_PER_CORE > DEFAULT_PARTS ? cores * PARTS_PER_CORE : DEFAULT_PARTS;
+}
+
 void payload_choose(struct board *board)
 {
     static const char *const keys[] = {"hash", "parts", "cell", "cores", "sample"};
@@ -72,12 +78,8 @@ void payload_choose(struct board *board)
     for (size_t i = 0; i < board->key_count; i++)
         use_manifest(&board->keys[i]);
 
-    /* With several parts for each core, the last to finish keeps the others waiting only briefly.
-     */
     if (!payload->parts)
-        payload->parts = payload->cores * PARTS_PER_CORE > DEFAULT_PARTS
-                             ? payload->cores * PARTS_PER_CORE
-                             : DEFAULT_PARTS;
+        payload->parts = payload_default_parts(payload->cores);
 
     struct kb_parts_check *check = allocate(sizeof *check);
     *check = (struct kb_parts_check){

@@ -10,4 +10,6 @@ void payload_choose(struct board *board);
 /* Prints the check's definition, and returns the C for its address; NULL for `check = whole`. */
 const char *payload_print(struct buffer *out, const struct board *board);
 
+uint32_t payload_default_parts(uint32_t cores);
+
 #endif

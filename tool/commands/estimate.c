@@ -5,7 +5,8 @@
 
 #include "base/bytes.h"
 #include "cli/quantity.h"
-#include "estimate/model.h"
+#include "estimate/checks.h"
+#include "keelboot/cores.h"
 
 enum { ESTIMATES_MAX = 64, NEARLY_AS_SOON_PERCENT = 105 };
 
@@ -78,19 +79,29 @@ static bool is_post_quantum(const struct scheme *scheme)
     return scheme == &scheme_mldsa44 || scheme == &scheme_mldsa65 || scheme == &scheme_mldsa87;
 }
 
+/* Of those that fit; NULL if none does. */
+static const struct estimate *soonest_of(const struct table *table, const struct product *product,
+                                         scheme_test *is_wanted)
+{
+    const struct estimate *soonest = NULL;
+
+    for (const struct estimate *row = table->rows; row < table->rows + table->count; row++)
+        if (is_wanted(row->choice.scheme) && fits(row, product) &&
+            (!soonest || row->boot.cycles < soonest->boot.cycles))
+            soonest = row;
+    return soonest;
+}
+
 /* The smallest of those that fit and boot nearly as soon as any; NULL if none fits. */
 static const struct estimate *choose(const struct table *table, const struct product *product,
                                      scheme_test *is_wanted)
 {
-    const struct estimate *end = table->rows + table->count, *best = NULL;
-    int64_t soonest = INT64_MAX;
+    const struct estimate *soonest = soonest_of(table, product, is_wanted), *best = NULL;
 
-    for (const struct estimate *row = table->rows; row < end; row++)
-        if (is_wanted(row->choice.scheme) && fits(row, product) && row->boot.cycles < soonest)
-            soonest = row->boot.cycles;
-    for (const struct estimate *row = table->rows; row < end; row++)
+    for (const struct estimate *row = table->rows; soonest && row < table->rows + table->count;
+         row++)
         if (is_wanted(row->choice.scheme) && fits(row, product) &&
-            row->boot.cycles * 100 / NEARLY_AS_SOON_PERCENT <= soonest &&
+            row->boot.cycles * 100 / NEARLY_AS_SOON_PERCENT <= soonest->boot.cycles &&
             (!best || row->boot.flash < best->boot.flash))
             best = row;
     return best;
@@ -122,18 +133,21 @@ static int run(const struct arguments *arguments)
         .flash = option_quantity(arguments, "flash", units_of_bytes, 1, "32K"),
         .ram = option_quantity(arguments, "ram", units_of_bytes, 1, "8K"),
     };
+    uint32_t cores = option_number(arguments, "cores", 1, KB_CORES_MAX, 1);
     struct table table = {0};
 
     fill_table(&table, &product);
     print_table(&table, &product);
-    const struct estimate *best = choose(&table, &product, is_first_rate);
-    if (!best)
-        best = choose(&table, &product, is_any);
+    scheme_test *is_wanted = soonest_of(&table, &product, is_first_rate) ? is_first_rate : is_any;
+    const struct estimate *best = choose(&table, &product, is_wanted);
     print_advice("Recommended", best, &product);
     if (!best)
         return EXIT_REFUSED;
     if (!is_post_quantum(best->choice.scheme))
         print_advice("Post-quantum", choose(&table, &product, is_post_quantum), &product);
+    /* The shorter the pass over the payload, the more the signature counts. */
+    print_checks(soonest_of(&table, &product, is_wanted),
+                 (struct checked_product){product.core, cores, product.clock, product.image_size});
     return EXIT_DONE;
 }
 
@@ -143,6 +157,7 @@ static const struct option_spec options[] = {
     {"image-size", NULL, "SIZE", "the firmware's size: 200K", OPTION_REQUIRED},
     {"flash", NULL, "SIZE", "the most flash that the bootloader may take", OPTION_OPTIONAL},
     {"ram", NULL, "SIZE", "the most RAM that it may take", OPTION_OPTIONAL},
+    {"cores", NULL, "N", "how many cores can check parts; the default is 1", OPTION_OPTIONAL},
     {0},
 };
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* As the benchmark has them. */
-enum { HASHED = 65536, HASHED_SHORT = 1024, HEADER_SIZE = 512, ANCHOR_PAYLOAD = 1004 };
+enum { HASHED = 65536, HASHED_SHORT = 1024, ANCHOR_PAYLOAD = 1004 };
 
 /* The measured scheme whose signatures reach the verifier by the same code as this one's. */
 static const struct scheme *relative_of(const struct scheme *scheme)
@@ -17,14 +17,6 @@ static const struct scheme *relative_of(const struct scheme *scheme)
     return &scheme_mldsa87;
 }
 
-static struct cost_figures required_row(const char *name, const char *core)
-{
-    struct cost_figures figures;
-    if (!record_row(name, core, &figures))
-        fail("the benchmark's record has no %s on %s; run scripts/bench --record", name, core);
-    return figures;
-}
-
 static void add(struct cost_figures *sum, int64_t sign, struct cost_figures term)
 {
     sum->cycles += sign * term.cycles;
@@ -36,11 +28,16 @@ static void add(struct cost_figures *sum, int64_t sign, struct cost_figures term
  * runs, so it adds no RAM. */
 static struct cost_figures hashing(const char *name, const char *core, int64_t size)
 {
-    struct cost_figures hash = required_row(name, core);
+    struct cost_figures hash = record_required(name, core);
     int64_t slope = hash.cycles - record_detail(name, core, "short_cycles");
     hash.cycles += slope * (size - HASHED) / (HASHED - HASHED_SHORT);
     hash.ram = 0;
     return hash;
+}
+
+int64_t estimate_hashing(const char *name, const char *core, int64_t size)
+{
+    return hashing(name, core, size).cycles;
 }
 
 /* The verifier, its key and the pass over the image. */
@@ -61,7 +58,7 @@ static bool cryptography(struct choice choice, const char *core, uint32_t payloa
         estimate->boot.flash += estimate->key_size;
     add(&estimate->boot, 1,
         hashing(text_of("%s-%s", estimate->hash, choice.hash_variant), core,
-                (int64_t)payload_size + HEADER_SIZE));
+                (int64_t)payload_size + ESTIMATE_HEADER_SIZE));
     return true;
 }
 
@@ -69,7 +66,7 @@ static bool cryptography(struct choice choice, const char *core, uint32_t payloa
 static struct cost_figures remainder_of(const struct scheme *scheme, const char *core, bool small)
 {
     struct choice choice = {scheme, small ? "small" : "prepared", small ? "small" : "fast"};
-    struct cost_figures boot = required_row(
+    struct cost_figures boot = record_required(
         text_of("boot-%s%s-%d", small ? "small-" : "", scheme->name, ANCHOR_PAYLOAD), core);
     struct estimate inside;
 

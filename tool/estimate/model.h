@@ -5,6 +5,8 @@
 #include "estimate/record.h"
 #include "schemes/scheme.h"
 
+enum { ESTIMATE_HEADER_SIZE = 512 }; /* as in the benchmark */
+
 /* What a board file's [verify] section and the key's type settle. */
 struct choice {
     const struct scheme *scheme;
@@ -21,5 +23,8 @@ struct estimate {
 /* For a bootloader that swaps, reverts and counts rollbacks. False if there is no such verifier. */
 bool estimate_boot(struct choice choice, const char *core, uint32_t payload_size,
                    struct estimate *estimate);
+
+/* The cycles of a hash's row, such as "sha256-fast", for `size` bytes. */
+int64_t estimate_hashing(const char *name, const char *core, int64_t size);
 
 #endif

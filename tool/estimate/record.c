@@ -31,6 +31,14 @@ bool record_row(const char *name, const char *core, struct cost_figures *figures
     return true;
 }
 
+struct cost_figures record_required(const char *name, const char *core)
+{
+    struct cost_figures figures;
+    if (!record_row(name, core, &figures))
+        fail("the benchmark's record has no %s on %s; run scripts/bench --record", name, core);
+    return figures;
+}
+
 int64_t record_detail(const char *name, const char *core, const char *figure)
 {
     const char *number = find_line(text_of("%s\t%s\t%s", name, core, figure));

@@ -12,6 +12,9 @@ struct cost_figures {
 /* False if the record has no such row. */
 bool record_row(const char *name, const char *core, struct cost_figures *figures);
 
+/* The same, but fails if there is none. */
+struct cost_figures record_required(const char *name, const char *core);
+
 /* One of a row's other figures, such as "signature". Fails if the record lacks it. */
 int64_t record_detail(const char *name, const char *core, const char *figure);
 
