@@ -73,22 +73,22 @@ def check(recorded: Results, then: Tools, results: Results, now: Tools) -> str:
     return f"{text}{len(held)} of {len(results)} rows were checked, and none has grown.\n"
 
 
-def fill_page(page: str, results: Results, tools: Tools) -> str:
-    """Replaces what stands between <!-- TITLE --> and <!-- end -->."""
-    contents = {title: table(results) for title, table in tables.TABLES.items()}
-    contents["Headlines"] = tables.headlines(results)
-    contents["Tools"] = tables.markdown(["tool", "version"], tools.items())
+def filled(path: Path, contents: dict[str, str]) -> str:
+    """The page, with what stands between each <!-- TITLE --> and <!-- end --> replaced."""
+    page = path.read_text()
     for title, table in contents.items():
         place = f"(?s)(?<=<!-- {title} -->\n).*?<!-- end -->"
         page, count = re.subn(place, f"\n{table}\n<!-- end -->", page)
         if count != 1:
-            raise Failure(f"{PAGE}: it must have the line <!-- {title} --> once, then <!-- end -->")
+            raise Failure(f"{path}: it must have the line <!-- {title} --> once, then <!-- end -->")
     return page
 
 
 def documents(results: Results, tools: Tools) -> dict[Path, str]:
-    return {PAGE: fill_page(PAGE.read_text(), results, tools),
-            PAGE.with_suffix(".svg"): chart.draw(results)}
+    contents = {title: table(results) for title, table in tables.TABLES.items()}
+    contents["Headlines"] = tables.headlines(results)
+    contents["Tools"] = tables.markdown(["tool", "version"], tools.items())
+    return {PAGE: filled(PAGE, contents), PAGE.with_suffix(".svg"): chart.draw(results)}
 
 
 def store(results: Results, tools: Tools, existing: Collection[Row]) -> None:

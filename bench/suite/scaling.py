@@ -8,9 +8,12 @@ from dataclasses import dataclass
 from itertools import product
 
 from .boots import Bootloader
+from .record import filled
 from .speedup_plot import speedup_plot
 from .system import CORES, OUTPUT, ROOT, Failure, build, configure, run, write_if_changed
+from .tables import markdown
 
+PAGE = ROOT / "docs/multi-core.md"
 PAYLOAD = 1 << 20
 COUNTS = (1, 2, 4, 6, 8, 10, 12, 14, 16)
 MEMORIES = {"ideal": (0, "ideal memory"), "port": (64, "one flash port, 16 bytes in 64 cycles")}
@@ -76,11 +79,22 @@ def measure(core: str, check: Check, memory: str, count: int) -> int:
     return int(dict(word.split("=") for word in output.split())["cycles"])
 
 
+def table(memory: str, cycles: dict[tuple[str, str, int], int]) -> str:
+    return markdown(
+        ["check", "cycles on 1 core", *(f"on {count}" for count in COUNTS[1:])],
+        ([check.title, cycles[check.name, memory, 1],
+          *(f"{cycles[check.name, memory, 1] / cycles[check.name, memory, count]:.2f}x"
+            for count in COUNTS[1:])]
+         for check in CHECKS))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench-cores", description=__doc__)
     parser.add_argument("core", nargs="?", choices=CORES, default="m4")
-    parser.add_argument("--docs", action="store_true", help="replace the plots in docs/plots")
+    parser.add_argument("--docs", action="store_true", help="update docs/multi-core.md and its plots")
     arguments = parser.parse_args()
+    if arguments.docs and arguments.core != "m4":
+        parser.error("docs/multi-core.md shows m4; leave out the core, or --docs")
     prepare(arguments.core)
 
     cases = list(product(CHECKS, MEMORIES, COUNTS))
@@ -102,6 +116,10 @@ def main() -> None:
         write_if_changed((ROOT / "docs/plots" if arguments.docs else OUTPUT) / f"cores-{memory}.svg",
                          speedup_plot(f"Modelled boot of 1 MiB on {arguments.core}: {title}",
                                       curves[memory]))
+    if arguments.docs:
+        by_name = {(check.name, memory, count): cycles
+                   for (check, memory, count), cycles in zip(cases, all_cycles)}
+        write_if_changed(PAGE, filled(PAGE, {memory: table(memory, by_name) for memory in MEMORIES}))
     if shortfalls:
         raise Failure("\n".join(shortfalls))
 
