@@ -5,6 +5,7 @@
 
 #include "keelboot/auditor.h"
 #include "keelboot/parts.h"
+#include "keelboot/recovery.h"
 
 /* 115,200 baud, 8N1. `stop` waits for the last byte, and leaves the device as after reset. */
 struct kb_uart {
@@ -28,6 +29,7 @@ struct kb_watchdog {
 /* Each may be NULL. */
 struct kb_devices {
     const struct kb_uart *console;
+    const struct kb_uart *recovery; /* may be the console, or a driver for USB CDC */
     const struct kb_clock *clock;
     const struct kb_watchdog *watchdog;
 };
@@ -81,6 +83,7 @@ extern const struct kb_header kb_own_header; /* of the running image, from the l
 extern const struct kb_config kb_board_config;
 extern const struct kb_bootloader kb_board_bootloader;
 extern const struct kb_hiding kb_board_hiding;
+extern const struct kb_stream kb_board_stream;
 _Noreturn void kb_board_boot(void);
 void kb_board_jump(uint32_t entry);
 extern const struct kb_auditing kb_board_auditing;

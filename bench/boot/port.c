@@ -42,6 +42,32 @@ void kb_board_keep_alive(void)
 
 const struct kb_watchdog bench_watchdog = {.feed = kb_board_keep_alive};
 
+/* A line on which nothing ever comes. */
+static void open_stream(kb_status reason)
+{
+    (void)reason;
+}
+
+static bool receive(uint8_t *byte)
+{
+    *byte = 0;
+    return false;
+}
+
+static void send(uint8_t byte)
+{
+    (void)byte;
+}
+
+kb_recovery_pin bench_pin;
+const struct kb_uart bench_uart = {0};
+const struct kb_stream kb_board_stream = {open_stream, receive, send, kb_board_keep_alive};
+
+bool bench_pin(void)
+{
+    return false;
+}
+
 void kb_board_jump(uint32_t entry)
 {
     chip[CHIP_JUMP] = entry;

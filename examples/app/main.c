@@ -3,6 +3,7 @@
  *     update SIZE   then SIZE bytes of a signed image; stages it and requests a trial
  *     confirm       keeps the image that is on trial
  *     reset
+ *     recover       resets into serial recovery
  *
  * A sender on a line without flow control waits for a "." after every 256 bytes. */
 #include "common/console.h"
@@ -96,6 +97,14 @@ static kb_status update(uint32_t size)
     return status == KB_OK ? kb_request(layout, 0, KB_REQUEST_TRIAL) : status;
 }
 
+static void recover(void)
+{
+    kb_status status = kb_request_recovery(layout);
+    if (status == KB_OK)
+        kb_core_reset();
+    print_result(NULL, status);
+}
+
 static void obey(const char *line)
 {
     const char *size = after(line, "update ");
@@ -105,8 +114,10 @@ static void obey(const char *line)
         print_result("confirmed", kb_confirm(layout));
     else if (after(line, "reset"))
         kb_core_reset();
+    else if (after(line, "recover"))
+        recover();
     else
-        kb_print("app: the commands are update SIZE, confirm and reset\n");
+        kb_print("app: the commands are update SIZE, confirm, reset and recover\n");
 }
 
 int main(void)

@@ -40,6 +40,10 @@ KB_MUST_USE kb_status kb_confirm(const struct kb_layout *layout);
 /* Whether some image is on trial and has not been confirmed. */
 KB_MUST_USE kb_status kb_on_trial(const struct kb_layout *layout, bool *on_trial);
 
+/* Asks for serial recovery at the next reset, which must keep the shared area. That ends a trial.
+ * It has no effect if the board file leaves `request` out of `enter`. */
+KB_MUST_USE kb_status kb_request_recovery(const struct kb_layout *layout);
+
 /* From the state area, where it outlasts power cycles. A board without one has it in the shared
  * area, for the boot in which it happened. */
 KB_MUST_USE kb_status kb_read_report(const struct kb_layout *layout, unsigned index,

@@ -5,7 +5,7 @@
 #include "keelboot/config.h"
 
 /* Finishes or starts any update, verifies what is to run, and calls the port's jump. Returns the
- * reason if nothing may run; the caller then enters recovery, or halts. */
+ * reason if nothing may run and the board has no recovery for that; the caller then halts. */
 KB_MUST_USE kb_status kb_boot(const struct kb_config *config);
 
 #endif

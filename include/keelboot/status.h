@@ -67,7 +67,9 @@
     X(122, ORDER_FORM, "the image's order on keys is malformed")                                   \
     X(123, ORDER_FORBIDDEN, "the image orders a change of keys that the device forbids")           \
     X(124, LAST_KEY, "the image would retire a key that the device cannot do without")             \
-    X(125, ORDER_UNMET, "the image lacks a signature that its own order requires")
+    X(125, ORDER_UNMET, "the image lacks a signature that its own order requires")                 \
+    X(130, NO_RECOVERY, "the bootloader has no serial recovery")                                   \
+    X(131, RECOVERY_OVER, "serial recovery has ended; reset")
 
 #define KB_STATUS_ENUMERATOR(number, name, sentence) KB_##name = (number),
 typedef enum { KB_STATUSES(KB_STATUS_ENUMERATOR) } kb_status;

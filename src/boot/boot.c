@@ -2,6 +2,7 @@
 #include "keelboot/boot.h"
 
 #include "base/try.h"
+#include "recovery/entry.h"
 #include "update/trial.h"
 
 /* An update, its revert and a fall-back need four. More could only repeat a failure. */
@@ -45,9 +46,16 @@ static uint32_t entry_address(const struct kb_boot *boot)
     return (first->area.address + first->header.header_size) | -((doubt | -doubt) >> 31);
 }
 
+static bool change(struct kb_boot *boot, bool to_recover)
+{
+    const struct kb_config *config = kb_config_of(boot);
+    return config->recovery ? kb_recovery_change(boot, to_recover) : config->strategy->change(boot);
+}
+
 kb_status kb_boot(const struct kb_config *config)
 {
     struct kb_boot boot = {.config = config};
+    bool to_recover = config->recovery && kb_recovery_is_asked_for(&boot);
     unsigned round = 0;
 
     kb_state_load(&boot.state, &config->layout);
@@ -56,7 +64,9 @@ kb_status kb_boot(const struct kb_config *config)
         boot.running = verify_running(&boot);
         if (boot.running == KB_OK && boot.state.now.phase == KB_IDLE)
             kb_raise_floors(&boot);
-    } while (++round < ROUNDS_MAX && config->strategy->change(&boot));
+    } while (++round < ROUNDS_MAX && change(&boot, to_recover));
+    if (to_recover || (boot.running != KB_OK && config->recovery && config->recovery->on_failure))
+        return kb_recover(&boot);
     KB_TRY(boot.running);
 
     /* A state area that cannot be written stops updates, never a boot. */

@@ -72,7 +72,8 @@ kb_status kb_publish(struct kb_boot *boot)
     kb_shared_clear(layout);
     put_byte(layout, KB_SHARED_MODE, layout->mode);
     put_byte(layout, KB_SHARED_SIGNATURE, signature_number(kb_image_of(boot, 0)->signer));
-    put_byte(layout, KB_SHARED_RECOVERY, 0);
+    put_byte(layout, KB_SHARED_RECOVERY,
+             kb_config_of(boot)->recovery ? KB_RECOVERY_SERIAL : KB_RECOVERY_NONE);
     put_byte(layout, KB_SHARED_SLOT, kb_record_of(boot, 0)->slot);
     put(layout, KB_SHARED_VERSION, &version, sizeof version);
     KB_EACH (boot, index, kb_all_images(boot))

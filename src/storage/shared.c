@@ -29,18 +29,25 @@ uint8_t *kb_shared_add(const struct kb_layout *layout, unsigned type, uint32_t s
     return layout->shared + used + PREFIX;
 }
 
-bool kb_shared_get(const struct kb_layout *layout, unsigned type, void *value, uint32_t size)
+uint8_t *kb_shared_find(const struct kb_layout *layout, unsigned type, uint32_t size)
 {
-    const uint8_t *area = layout->shared;
+    uint8_t *area = layout->shared;
     if (!area || kb_load_le16(area) != SHARED_MAGIC || kb_load_le16(area + 2) > layout->shared_size)
-        return false;
+        return NULL;
 
     for (uint32_t at = PREFIX; at + PREFIX + size <= kb_load_le16(area + 2);
          at += PREFIX + kb_load_le16(area + at + 2)) {
-        if (kb_load_le32(area + at) == (type | size << 16)) {
-            memcpy(value, area + at + PREFIX, size);
-            return true;
-        }
+        if (kb_load_le32(area + at) == (type | size << 16))
+            return area + at + PREFIX;
     }
-    return false;
+    return NULL;
+}
+
+bool kb_shared_get(const struct kb_layout *layout, unsigned type, void *value, uint32_t size)
+{
+    const uint8_t *found = kb_shared_find(layout, type, size);
+
+    if (found)
+        memcpy(value, found, size);
+    return found;
 }

@@ -17,6 +17,9 @@ enum kb_shared_type {
     KB_SHARED_DOUBT = 0xb110,   /* + image: from the application; the index of a part that failed */
 };
 
+/* Values of KB_SHARED_RECOVERY. The last is ours, and is written by the application. */
+enum { KB_RECOVERY_NONE = 0, KB_RECOVERY_SERIAL = 1, KB_RECOVERY_REQUESTED = 0xb1 };
+
 struct kb_note {
     struct kb_report report;
     uint16_t slot; /* that runs */
@@ -31,7 +34,10 @@ void kb_shared_clear(const struct kb_layout *layout);
 /* Appends an entry and returns where its value goes, or NULL if it does not fit. */
 uint8_t *kb_shared_add(const struct kb_layout *layout, unsigned type, uint32_t size);
 
-/* Copies out the value of an entry, if there is one of this type and size. */
+/* Where the value of an entry lies, or NULL if there is none of this type and size. */
+uint8_t *kb_shared_find(const struct kb_layout *layout, unsigned type, uint32_t size);
+
+/* Copies that value out. */
 bool kb_shared_get(const struct kb_layout *layout, unsigned type, void *value, uint32_t size);
 
 #endif

@@ -67,8 +67,7 @@ static kb_status check_previous(struct kb_boot *boot, unsigned index)
     return verify_idle(boot, index, KB_TO_KEEP);
 }
 
-/* Once confirmed, an update must outrank the image that it displaces. */
-static kb_status check_candidate(struct kb_boot *boot, unsigned index)
+kb_status kb_direct_check_candidate(struct kb_boot *boot, unsigned index)
 {
     const struct kb_version *version = &kb_image_of(boot, index)->header.version;
     uint32_t running = kb_version_rank(version);
@@ -142,7 +141,7 @@ bool kb_direct_change(struct kb_boot *boot)
     }
     kb_read_requests(boot, &candidates);
     survey_idle_slots(boot, &candidates);
-    if (!kb_choose_candidates(boot, check_candidate, &candidates))
+    if (!kb_choose_candidates(boot, kb_direct_check_candidate, &candidates))
         return kb_must_look_again(boot, &candidates);
 
     switch_slots(boot, kb_needs_trial(&candidates) ? KB_TRIAL : KB_IDLE);

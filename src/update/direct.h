@@ -7,4 +7,8 @@
 void kb_direct_resume(struct kb_boot *boot);
 bool kb_direct_change(struct kb_boot *boot);
 
+/* Verifies the idle slot as an update. Once confirmed, that must outrank the image that it
+ * displaces, which must be the one that was last verified. */
+kb_status kb_direct_check_candidate(struct kb_boot *boot, unsigned index);
+
 #endif

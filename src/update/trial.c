@@ -43,6 +43,19 @@ bool kb_trial_review(struct kb_boot *boot)
     return true;
 }
 
+void kb_trial_end(struct kb_boot *boot)
+{
+    struct kb_snapshot *now = &boot->state.now;
+
+    if (now->phase == KB_TRIAL)
+        now->step = OVERTIME + !(now->step & 1);
+}
+
+bool kb_trial_is_over(const struct kb_boot *boot)
+{
+    return boot->state.now.phase == KB_TRIAL && boot->state.now.step >= OVERTIME;
+}
+
 bool kb_trial_can_revert(struct kb_boot *boot, kb_previous_check *check, kb_status reason)
 {
     unsigned changed = boot->state.now.changed;

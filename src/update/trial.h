@@ -10,6 +10,12 @@ typedef kb_status kb_previous_check(struct kb_boot *boot, unsigned index);
 /* Ends a trial that was confirmed, or counts another boot. True if it has had its last. */
 bool kb_trial_review(struct kb_boot *boot);
 
+/* Lets any trial have had its last boot, whatever it has left. */
+void kb_trial_end(struct kb_boot *boot);
+
+/* Whether the running images are on a trial that has had its last boot. */
+bool kb_trial_is_over(const struct kb_boot *boot);
+
 /* A revert is tried once in a boot. */
 static inline bool kb_trial_may_revert(const struct kb_boot *boot)
 {

@@ -12,6 +12,7 @@ struct kb_boot {
     bool revert_tried;   /* in this boot */
     uint8_t copied;      /* a bit for each image that this boot has overwritten */
     uint16_t sets_tried; /* bit s: the set s of images has been tried from the idle slots */
+    bool in_recovery;    /* what is verified now is only being listed */
     struct kb_state state;
 };
 

@@ -45,19 +45,25 @@ static kb_status judge(struct kb_boot *boot, unsigned index, const struct kb_are
     return KB_OK;
 }
 
+/* In recovery the line is the client's, and a client must not be able to flood a log. */
+static bool is_observed(const struct kb_boot *boot)
+{
+    return kb_config_of(boot)->observe && !(kb_config_of(boot)->recovery && boot->in_recovery);
+}
+
 kb_status kb_verify(struct kb_boot *boot, unsigned index, const struct kb_area *area,
                     const struct kb_area *home, enum kb_purpose purpose)
 {
     struct kb_image *image = kb_image_of(boot, index);
     struct kb_event event = {.image = image, .index = index, .purpose = purpose};
 
-    if (kb_config_of(boot)->observe)
+    if (is_observed(boot))
         kb_config_of(boot)->observe(boot, &event);
     event.status = judge(boot, index, area, home, purpose);
     if (event.status != KB_OK)
         image->verdict = KB_REFUSE;
     event.done = true;
-    if (kb_config_of(boot)->observe)
+    if (is_observed(boot))
         kb_config_of(boot)->observe(boot, &event);
     return event.status;
 }

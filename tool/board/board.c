@@ -11,6 +11,7 @@
 #include "board/otp_keys.h"
 #include "board/parts.h"
 #include "board/payload.h"
+#include "board/recovery.h"
 #include "board/settings.h"
 #include "cli/command.h"
 #include "io/file.h"
@@ -195,6 +196,7 @@ static void plan(struct board *board)
     auditing_choose(board);
     parts_choose(board);
     payload_choose(board);
+    recovery_choose(board);
     decryption_choose(board);
     keyring_choose(board);
 

@@ -98,6 +98,14 @@ struct board_audit {
     struct kb_auditor auditor;
 };
 
+/* [recovery]. Without a stream there is none. `enter` has a bit for each enum board_entry. */
+enum board_entry { ENTER_BY_PIN, ENTER_BY_REQUEST, ENTER_ON_FAILURE };
+struct board_recovery {
+    const char *stream, *pin;
+    uint32_t enter, buffer;
+    bool permanent;
+};
+
 struct board {
     const char *path;
     const struct ini_section *sections;
@@ -135,6 +143,7 @@ struct board {
 
     struct board_payload payload;
     struct board_audit audit;
+    struct board_recovery recovery;
     struct board_decrypt decrypt;
 };
 

@@ -6,6 +6,7 @@
 #include "board/parts.h"
 #include "board/payload.h"
 #include "board/quorums.h"
+#include "board/recovery.h"
 #include "board/riscv.h"
 #include "board/sealing.h"
 #include "board/secret.h"
@@ -112,24 +113,27 @@ static const char *layout_text(const struct board *board, const char *indent)
     return buffer_text(&out);
 }
 
-static void print_devices(struct buffer *out, const struct board *board)
+static void print_devices(struct buffer *out, const struct board *board, const char *recovery)
 {
     buffer_printf(out, "\n");
     print_extern(out, "const struct kb_uart", board->console);
+    print_extern(out, "const struct kb_uart", recovery);
     print_extern(out, "const struct kb_clock", board->clock);
     print_extern(out, "const struct kb_watchdog", board->watchdog);
     buffer_printf(out, "const struct kb_devices kb_board_devices = {\n");
     print_member(out, "console", "", board->console ? text_of("&%s", board->console) : "NULL");
+    print_member(out, "recovery", "&", recovery);
     print_member(out, "clock", "&", board->clock);
     print_member(out, "watchdog", "&", board->watchdog);
     buffer_printf(out, "};\n");
 }
 
-static void print_common(struct buffer *out, const struct board *board)
+/* Only the bootloader needs the driver of `recovery`. */
+static void print_common(struct buffer *out, const struct board *board, const char *recovery)
 {
     buffer_printf(out, GENERATED_BANNER "#include \"board.h\"\n#include \"keelboot/keyring.h\"\n"
                                         "#include \"keelboot/manifest.h\"\n");
-    print_devices(out, board);
+    print_devices(out, board, recovery);
     print_flashes(out, board);
     print_slots(out, board);
     if (board->audit.size)
@@ -139,7 +143,7 @@ static void print_common(struct buffer *out, const struct board *board)
 const char *generate_application_config(const struct board *board)
 {
     struct buffer out = {0};
-    print_common(&out, board);
+    print_common(&out, board, NULL);
     buffer_printf(&out, "\nconst struct kb_layout kb_board_layout = %s;\n", layout_text(board, ""));
     return buffer_text(&out);
 }
@@ -248,7 +252,7 @@ const char *generate_bootloader_config(const struct board *board, const struct b
     const struct kb_config *config = &board->config;
     struct buffer out = {0};
 
-    print_common(&out, board);
+    print_common(&out, board, board->recovery.stream);
     print_keys(&out, trust);
     print_policy(&out, board);
     const char *keyring = keyring_print(&out, board);
@@ -258,6 +262,7 @@ const char *generate_bootloader_config(const struct board *board, const struct b
     const char *decryption = decryption_print(&out, board, trust);
     const char *payload = board->payload.check == CHECK_SEALED ? sealing_print(&out, board, trust)
                                                                : payload_print(&out, board);
+    const char *recovery = recovery_print(&out, board);
 
     buffer_printf(&out, "\nstatic struct kb_image images[%zu];\n", board->image_count);
     print_extern(&out, "kb_status",
@@ -278,6 +283,7 @@ const char *generate_bootloader_config(const struct board *board, const struct b
     print_member(&out, "check_set", "", config->check_set ? "kb_check_dependencies" : NULL);
     print_member(&out, "publish", "", config->publish ? "kb_publish" : NULL);
     print_member(&out, "observe", "", board->log || board->audit.size ? "kb_board_observe" : NULL);
+    print_member(&out, "recovery", "", recovery);
     print_member(&out, "products", "", config->products ? "products" : NULL);
     buffer_printf(&out, "};\n");
     buffer_printf(&out, "\nconst struct kb_config *kb_config_of(const struct kb_boot *boot)\n"

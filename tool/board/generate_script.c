@@ -8,6 +8,7 @@ enum {
     BOOTLOADER_STACK = 4 << 10,
     MLDSA_STACK = 13 << 10,
     DECRYPTION_STACK = 2 << 10,
+    RECOVERY_STACK = 1 << 10,
     APPLICATION_STACK = 512
 };
 
@@ -53,7 +54,8 @@ const char *generate_bootloader_script(const struct board *board, const struct b
     if (!board->vtor)
         buffer_printf(&out, "kb_forward_to = 0x%08x;\n", board->ram.address);
     buffer_printf(&out, "%s%s", riscv_symbols(board), riscv_pmp_symbols(board));
-    print_stack_check(&out, stack_needed(trust) + (board->decrypt.methods ? DECRYPTION_STACK : 0));
+    print_stack_check(&out, stack_needed(trust) + (board->decrypt.methods ? DECRYPTION_STACK : 0) +
+                                (board->recovery.stream ? RECOVERY_STACK : 0));
     return buffer_text(&out);
 }
 

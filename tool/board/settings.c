@@ -22,6 +22,7 @@ static const char *const staging_names[] = {"either", "start", "offset", NULL};
 static const char *const counter_names[] = {"none", "state", "otp", NULL};
 static const char *const check_names[] = {"whole", "parts", "sampled", "sealed", NULL};
 static const char *const purpose_names[] = {"development", "production", NULL};
+static const char *const entry_names[] = {"pin", "request", "failure", NULL};
 static const char *const rule_names[] = {"address", "vectors", "version", NULL};
 
 struct section_kind {
@@ -109,6 +110,15 @@ static const struct setting audit_settings[] = {
     {"repeats", read_number, BOARD(audit.repeats), .least = 2, .most = UINT16_MAX},
     {"supply", read_c_name, BOARD(audit.supply)},
     {"send", read_c_name, BOARD(audit.send)},
+    {0},
+};
+
+static const struct setting recovery_settings[] = {
+    {"stream", read_c_name, BOARD(recovery.stream), "kb_mps2_uart"},
+    {"enter", read_choices, BOARD(recovery.enter), .choices = entry_names},
+    {"pin", read_c_name, BOARD(recovery.pin), "kb_mps2_button"},
+    {"buffer", read_number, BOARD(recovery.buffer), .least = 1, .most = 32 << 10},
+    {"permanent", read_yes_or_no, BOARD(recovery.permanent)},
     {0},
 };
 
@@ -211,6 +221,7 @@ static const struct section_kind kinds[] = {
     {"payload", begin_board, payload_settings, false},
     {"decrypt", begin_board, decrypt_settings, false},
     {"audit", begin_board, audit_settings, false},
+    {"recovery", begin_board, recovery_settings, false},
     {"flash", begin_flash, flash_settings, true},
     {"image", begin_image, image_settings, true},
     {"verify", begin_verify, key_settings + SETTINGS_OF_ONE_KEY, false},

@@ -10,5 +10,6 @@ extern const struct kb_uart kb_mps2_uart, kb_an521_uart;
 extern const struct kb_clock kb_mps2_clock, kb_an521_clock;
 extern const struct kb_watchdog kb_mps2_watchdog;
 extern const struct kb_flash_driver kb_mps2_flash;
+kb_recovery_pin kb_mps2_button;
 
 #endif

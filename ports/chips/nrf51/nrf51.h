@@ -8,5 +8,6 @@ extern const struct kb_uart kb_microbit_uart; /* UART 0, on the pins of the micr
 extern const struct kb_clock kb_nrf51_clock;
 extern const struct kb_watchdog kb_nrf51_watchdog;
 extern const struct kb_flash_driver kb_nrf51_flash;
+kb_recovery_pin kb_microbit_button_a;
 
 #endif

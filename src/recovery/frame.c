@@ -1,0 +1,101 @@
+#include "recovery/frame.h"
+
+enum { FIRST_MARKER = 0x0609, FURTHER_MARKER = 0x0414, CRC_POLYNOMIAL = 0x1021 };
+
+/* 124 characters, which is the most that every client takes on a line. */
+enum { LINE_BYTES = 93 };
+
+static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+enum { DIGIT_COUNT = sizeof digits - 1 };
+
+/* CRC-16/XMODEM. Over a message and its CRC, it is 0. */
+static uint16_t crc_of(const uint8_t *bytes, uint32_t size)
+{
+    uint32_t crc = 0;
+
+    for (uint32_t i = 0; i < size; i++) {
+        crc ^= (uint32_t)bytes[i] << 8;
+        for (int bit = 0; bit < 8; bit++)
+            crc = crc << 1 ^ (crc & 0x8000 ? CRC_POLYNOMIAL : 0);
+    }
+    return (uint16_t)crc;
+}
+
+/* At most 64 steps for a character, which takes 1,389 cycles to arrive at 16 MHz and 115,200 baud.
+ */
+static bool take_digit(struct kb_frame_reader *reader, uint8_t byte)
+{
+    uint32_t value = 0;
+
+    while ((uint8_t)digits[value] != byte)
+        if (++value == DIGIT_COUNT)
+            return false;
+    reader->bits = reader->bits << 6 | value;
+    reader->bit_count += 6;
+    if (reader->bit_count >= 8) {
+        reader->bit_count -= 8;
+        if (reader->size < reader->capacity)
+            reader->bytes[reader->size] = (uint8_t)(reader->bits >> reader->bit_count);
+        reader->size++;
+    }
+    return true;
+}
+
+static uint32_t finish_line(struct kb_frame_reader *reader)
+{
+    uint32_t size = reader->size;
+
+    if (size <= KB_FRAME_OVERHEAD || size > reader->capacity ||
+        kb_load_be16(reader->bytes) != size - KB_FRAME_PREFIX)
+        return 0;
+    reader->size = 0;
+    if (crc_of(reader->bytes + KB_FRAME_PREFIX, size - KB_FRAME_PREFIX) != 0)
+        return 0;
+    return size - KB_FRAME_OVERHEAD;
+}
+
+/* A marker counts anywhere, so that a frame is found straight after one that was cut off. */
+uint32_t kb_frame_take(struct kb_frame_reader *reader, uint8_t byte)
+{
+    uint32_t pair = (uint32_t)reader->previous << 8 | byte;
+
+    reader->previous = byte;
+    if (pair == FIRST_MARKER) {
+        reader->size = 0;
+        reader->bit_count = 0;
+        reader->in_text = true;
+    } else if (pair == FURTHER_MARKER) {
+        reader->in_text = reader->size != 0;
+    } else if (reader->in_text && byte == '=') {
+        reader->bit_count = 0;
+    } else if (reader->in_text && byte != '\r' && !take_digit(reader, byte)) {
+        reader->in_text = false;
+        return byte == '\n' ? finish_line(reader) : 0;
+    }
+    return 0;
+}
+
+static void send_line(uint32_t marker, const uint8_t *bytes, uint32_t size, void (*send)(uint8_t))
+{
+    send((uint8_t)(marker >> 8));
+    send((uint8_t)marker);
+    for (uint32_t at = 0; at < size; at += 3) {
+        uint32_t group = 0;
+        for (uint32_t i = 0; i < 4; i++) {
+            group = group << 8 | (i < 3 && at + i < size ? bytes[at + i] : 0);
+            send(at + i <= size ? (uint8_t)digits[group >> (2 * i + 2) & 63] : '=');
+        }
+    }
+    send('\n');
+}
+
+void kb_frame_send(uint8_t *frame, uint32_t size, void (*send)(uint8_t byte))
+{
+    uint32_t end = size + KB_FRAME_OVERHEAD;
+
+    kb_store_be16(frame, end - KB_FRAME_PREFIX);
+    kb_store_be16(frame + KB_FRAME_PREFIX + size, crc_of(frame + KB_FRAME_PREFIX, size));
+    for (uint32_t at = 0; at < end; at += LINE_BYTES)
+        send_line(at ? FURTHER_MARKER : FIRST_MARKER, frame + at,
+                  end - at < LINE_BYTES ? end - at : LINE_BYTES, send);
+}

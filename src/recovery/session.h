@@ -1,0 +1,67 @@
+/* One stay in recovery, and the commands that act on it. */
+#ifndef KB_RECOVERY_SESSION_H
+#define KB_RECOVERY_SESSION_H
+
+#include "keelboot/recovery.h"
+#include "recovery/cbor.h"
+#include "recovery/protocol.h"
+#include "update/strategy.h"
+
+/* Every key that some request has. */
+enum kb_argument {
+    KB_ARG_OFF,
+    KB_ARG_LEN,
+    KB_ARG_IMAGE,
+    KB_ARG_DATA,
+    KB_ARG_SHA,
+    KB_ARG_HASH,
+    KB_ARG_ECHO,
+    KB_ARG_CONFIRM,
+    KB_ARGUMENTS,
+};
+
+enum { KB_UPLOAD_NAME_SIZE = 32 };
+
+struct kb_upload {
+    uint32_t received, size; /* of the file; both 0 if there is none */
+    unsigned index;
+    struct kb_area area;
+    uint8_t name[KB_UPLOAD_NAME_SIZE]; /* the client's `sha`, by which it resumes */
+    uint8_t pending[KB_WRITE_MAX];     /* what has come since the last multiple of this size */
+};
+
+/* Zero all but `boot` to begin. */
+struct kb_session {
+    struct kb_boot *boot;
+    struct kb_cbor_writer reply; /* inside its map. It overwrites the strings of the request */
+    bool reset_asked;
+    kb_status refusal; /* of the last upload or request, for a client that asks why */
+    struct kb_cbor_item arguments[KB_ARGUMENTS]; /* each is absent, or has the right type */
+    struct kb_upload upload;
+};
+
+static inline const struct kb_recovery *kb_recovery_of(const struct kb_session *session)
+{
+    return kb_config_of(session->boot)->recovery;
+}
+
+/* Puts the reply in place of a message of `size` bytes, and returns its size; 0 for none. There is
+ * room for `capacity` bytes, at least 32. */
+uint32_t kb_smp_answer(struct kb_session *session, uint8_t *message, uint32_t size,
+                       uint32_t capacity);
+
+kb_recovery_command kb_smp_upload, kb_smp_list, kb_smp_set_state, kb_smp_explain;
+
+/* The image that the request names. False if the board has no such image. */
+bool kb_smp_image(const struct kb_session *session, unsigned *index);
+
+/* Notes why something was refused, and returns the nearest of SMP's result codes. */
+unsigned kb_smp_result_of(struct kb_session *session, kb_status status);
+
+/* KB_OK if the idle slot holds nothing that the device needs, after a power cut too. */
+KB_MUST_USE kb_status kb_release_idle_slot(struct kb_boot *boot, unsigned index);
+
+/* Asks the next boot to verify and install what the idle slot holds. */
+KB_MUST_USE kb_status kb_request_idle_slot(struct kb_boot *boot, unsigned index, bool permanent);
+
+#endif

@@ -1,0 +1,143 @@
+/* What the slots hold. Nothing is told of an image but its refusal, unless it has been verified;
+ * and its hash is the computed one, since a TLV could lie over bytes that the client must not read.
+ */
+#include "recovery/session.h"
+#include "update/candidates.h"
+#include "update/direct.h"
+
+/* "255.255.65535.4294967295" */
+enum { VERSION_TEXT_MAX = 24 };
+
+/* The views that these leave are for the reply, never for a jump. */
+static kb_status verify_running(struct kb_boot *boot, unsigned index)
+{
+    const struct kb_area *slot = kb_running_slot(boot, index);
+    kb_status status =
+        kb_config_of(boot)->strategy->place
+            ? kb_verify_idle(boot, index, slot, &kb_slots_of(boot, index)->window, KB_TO_KEEP)
+            : kb_verify(boot, index, slot, slot, KB_TO_KEEP);
+
+    kb_image_of(boot, index)->verdict = KB_REFUSE;
+    return status;
+}
+
+/* As the next boot would. It follows verify_running(), whose version it may have to exceed. */
+static kb_status verify_idle(struct kb_boot *boot, unsigned index)
+{
+    uint8_t mode = kb_config_of(boot)->layout.mode;
+    uint8_t place = kb_record_of(boot, index)->place;
+    kb_status status = mode == KB_MODE_DIRECT || mode == KB_MODE_RAM_LOAD
+                           ? kb_direct_check_candidate(boot, index)
+                           : kb_check_secondary(boot, index);
+
+    kb_record_of(boot, index)->place = place;
+    kb_image_of(boot, index)->verdict = KB_REFUSE;
+    return status;
+}
+
+static void put_version(struct kb_cbor_writer *reply, const struct kb_version *version)
+{
+    const uint32_t parts[] = {version->major, version->minor, version->revision, version->build};
+    uint8_t text[1 + VERSION_TEXT_MAX];
+    uint32_t at = sizeof text;
+
+    for (uint32_t count = version->build ? 4 : 3; count--;) {
+        uint32_t number = parts[count];
+        do
+            text[--at] = (uint8_t)('0' + number % 10);
+        while (number /= 10);
+        text[--at] = '.';
+    }
+    kb_cbor_put_key(reply, "version");
+    kb_cbor_put_string(reply, KB_CBOR_TEXT, text + at + 1, (uint32_t)sizeof text - at - 1);
+}
+
+static uint32_t digest_size(const struct kb_image *image)
+{
+    return (image->digested ? image->digested : image->signer->hash)->size;
+}
+
+/* A bit for each, in the order of the names. */
+enum { BOOTABLE = 1, ACTIVE = 2, CONFIRMED = 4, PENDING = 8, PERMANENT = 16 };
+static const char *const flag_names[] = {"bootable", "active", "confirmed", "pending", "permanent"};
+
+static void put_slot(struct kb_session *session, unsigned index, unsigned flags)
+{
+    struct kb_cbor_writer *reply = &session->reply;
+    const struct kb_image *image = kb_image_of(session->boot, index);
+
+    kb_cbor_put(reply, KB_CBOR_MAP | KB_CBOR_INDEFINITE);
+    if (kb_config_of(session->boot)->layout.image_count > 1)
+        kb_cbor_put_number(reply, "image", index);
+    kb_cbor_put_number(reply, "slot", kb_record_of(session->boot, index)->slot ^ !(flags & ACTIVE));
+    put_version(reply, &image->header.version);
+    kb_cbor_put_key(reply, "hash");
+    kb_cbor_put_string(reply, KB_CBOR_BYTES, image->digest, digest_size(image));
+    for (const char *const *name = flag_names; flags; name++, flags >>= 1)
+        kb_cbor_put_flag(reply, *name, flags & 1);
+    kb_cbor_put(reply, KB_CBOR_BREAK);
+}
+
+unsigned kb_smp_list(struct kb_session *session)
+{
+    struct kb_boot *boot = session->boot;
+    unsigned on_trial = kb_images_on_trial(&boot->state.now);
+    struct kb_candidates requests;
+
+    kb_read_requests(boot, &requests);
+    kb_cbor_put_key(&session->reply, "images");
+    kb_cbor_put(&session->reply, KB_CBOR_ARRAY | KB_CBOR_INDEFINITE);
+    KB_EACH (boot, index, kb_all_images(boot)) {
+        if (verify_running(boot, index) == KB_OK)
+            put_slot(session, index, BOOTABLE | ACTIVE | (~on_trial >> index & 1) * CONFIRMED);
+
+        kb_status status = verify_idle(boot, index);
+        unsigned request = (requests.requested >> index & 1) * PENDING |
+                           (requests.permanent >> index & 1) * PERMANENT;
+        if (status == KB_OK || status == KB_NOT_NEWER)
+            put_slot(session, index, BOOTABLE | (status == KB_OK ? request : 0));
+    }
+    kb_cbor_put(&session->reply, KB_CBOR_BREAK);
+    return KB_RC_OK;
+}
+
+static bool has_hash(const struct kb_image *image, const struct kb_cbor_item *hash)
+{
+    return !hash->number || (hash->number == digest_size(image) &&
+                             kb_same(hash->content, image->digest, hash->number) == KB_ACCEPT);
+}
+
+/* Only an idle slot can be named. To confirm is for the image that runs, and for nobody else. */
+unsigned kb_smp_set_state(struct kb_session *session)
+{
+    struct kb_boot *boot = session->boot;
+    bool permanent = session->arguments[KB_ARG_CONFIRM].type == KB_CBOR_TRUE;
+
+    if (permanent && !kb_recovery_of(session)->permanent)
+        return KB_RC_DENIED;
+    KB_EACH (boot, index, kb_all_images(boot)) {
+        verify_running(boot, index);
+        if (verify_idle(boot, index) != KB_OK ||
+            !has_hash(kb_image_of(boot, index), &session->arguments[KB_ARG_HASH]))
+            continue;
+        kb_status status = kb_release_idle_slot(boot, index);
+        if (status == KB_OK)
+            status = kb_request_idle_slot(boot, index, permanent);
+        return status == KB_OK ? kb_smp_list(session) : kb_smp_result_of(session, status);
+    }
+    return KB_RC_NOT_FOUND;
+}
+
+unsigned kb_smp_explain(struct kb_session *session)
+{
+    struct kb_cbor_writer *reply = &session->reply;
+    unsigned index;
+
+    if (!kb_smp_image(session, &index))
+        return KB_RC_NOT_FOUND;
+    kb_cbor_put_number(reply, "running", verify_running(session->boot, index));
+    kb_cbor_put_number(reply, "idle", verify_idle(session->boot, index));
+    kb_cbor_put_number(reply, "upload", session->refusal);
+    kb_cbor_put_number(reply, "limit", kb_slots_of(session->boot, index)->limit);
+    return KB_RC_OK;
+}

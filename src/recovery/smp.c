@@ -1,0 +1,115 @@
+/* From a request to its reply. */
+#include "base/memory.h"
+#include "recovery/frame.h"
+#include "recovery/session.h"
+
+/* In the order of enum kb_argument. */
+static const char argument_names[] = "off len image data sha hash d confirm ";
+static const uint8_t argument_types[KB_ARGUMENTS] = {
+    KB_CBOR_UINT,  KB_CBOR_UINT,  KB_CBOR_UINT, KB_CBOR_BYTES,
+    KB_CBOR_BYTES, KB_CBOR_BYTES, KB_CBOR_TEXT, KB_CBOR_FALSE,
+};
+
+static bool read_arguments(struct kb_cbor_item *arguments, const uint8_t *body, uint32_t size)
+{
+    struct kb_cbor_reader reader = {body, body + size};
+
+    memset(arguments, 0, KB_ARGUMENTS * sizeof *arguments);
+    if (size && (!kb_cbor_read_map(&reader, argument_names, arguments) || reader.at != reader.end))
+        return false;
+    for (unsigned i = 0; i < KB_ARGUMENTS; i++) {
+        uint8_t type = arguments[i].type == KB_CBOR_TRUE ? KB_CBOR_FALSE : arguments[i].type;
+        if (arguments[i].content && type != argument_types[i])
+            return false;
+    }
+    return true;
+}
+
+/* Some clients count the only image as 1. */
+bool kb_smp_image(const struct kb_session *session, unsigned *index)
+{
+    uint32_t number = session->arguments[KB_ARG_IMAGE].number;
+
+    *index = kb_index(session->boot, number);
+    return number <= 1 || number < kb_config_of(session->boot)->layout.image_count;
+}
+
+unsigned kb_smp_result_of(struct kb_session *session, kb_status status)
+{
+    session->refusal = status;
+    if (status == KB_OK)
+        return KB_RC_OK;
+    if (status == KB_FLASH_DEAD || status == KB_FLASH_DAMAGED)
+        return KB_RC_FAILED;
+    return status == KB_IN_TRIAL || status == KB_UNFINISHED ? KB_RC_WRONG_STATE : KB_RC_INVALID;
+}
+
+/* The reply's key is no longer than the request's, so the text only ever moves down. */
+static unsigned echo(struct kb_session *session)
+{
+    const struct kb_cbor_item *text = &session->arguments[KB_ARG_ECHO];
+
+    kb_cbor_put_key(&session->reply, "r");
+    kb_cbor_put_string(&session->reply, KB_CBOR_TEXT, text->content, text->number);
+    return text->content ? KB_RC_OK : KB_RC_INVALID;
+}
+
+static unsigned obey(struct kb_session *session, uint32_t command, bool writes)
+{
+    const struct kb_recovery *recovery = kb_recovery_of(session);
+
+    switch (command) {
+    case KB_SMP_ECHO:
+        return echo(session);
+    case KB_SMP_CONSOLE_ECHO:
+        kb_cbor_put_number(&session->reply, "rc", KB_RC_OK);
+        return KB_RC_OK;
+    case KB_SMP_RESET:
+        session->reset_asked = writes;
+        return writes ? KB_RC_OK : KB_RC_UNSUPPORTED;
+    case KB_SMP_PARAMETERS:
+        kb_cbor_put_number(&session->reply, "buf_size", recovery->buffer_size);
+        kb_cbor_put_number(&session->reply, "buf_count", 1);
+        return KB_RC_OK;
+    case KB_SMP_IMAGE_STATE:
+        return writes ? kb_smp_set_state(session) : kb_smp_list(session);
+    case KB_SMP_UPLOAD:
+        return writes ? kb_smp_upload(session) : KB_RC_UNSUPPORTED;
+    case KB_SMP_EXPLAIN:
+        return kb_smp_explain(session);
+    case KB_SMP_AUDIT:
+        return recovery->read_audit ? recovery->read_audit(session) : KB_RC_UNSUPPORTED;
+    default:
+        return KB_RC_UNSUPPORTED;
+    }
+}
+
+uint32_t kb_smp_answer(struct kb_session *session, uint8_t *message, uint32_t size,
+                       uint32_t capacity)
+{
+    struct kb_cbor_writer *reply = &session->reply;
+
+    if (size < KB_SMP_BODY || kb_load_be16(message + KB_SMP_LENGTH) != size - KB_SMP_BODY ||
+        (message[KB_SMP_OPERATION] & KB_SMP_OPERATION_BITS & ~KB_SMP_WRITE) != KB_SMP_READ)
+        return 0;
+    bool understood = read_arguments(session->arguments, message + KB_SMP_BODY, size - KB_SMP_BODY);
+    uint32_t command = kb_load_be16(message + KB_SMP_GROUP) << 8 | message[KB_SMP_ID];
+
+    /* The map's head takes the place of the request's, so it harms no argument. */
+    *reply = (struct kb_cbor_writer){message + KB_SMP_BODY, capacity - KB_SMP_BODY, 0};
+    kb_cbor_put(reply, KB_CBOR_MAP | KB_CBOR_INDEFINITE);
+    unsigned result = understood ? obey(session, command, message[KB_SMP_OPERATION] & KB_SMP_WRITE)
+                                 : KB_RC_INVALID;
+    if (result == KB_RC_OK && reply->size >= reply->capacity)
+        result = KB_RC_NO_ROOM;
+    if (result != KB_RC_OK) {
+        reply->size = 1;
+        kb_cbor_put_number(reply, "rc", result);
+    }
+    kb_cbor_put(reply, KB_CBOR_BREAK);
+
+    message[KB_SMP_OPERATION] |= KB_SMP_REPLY;
+    message[KB_SMP_FLAGS] = 0;
+    kb_store_be16(message + KB_SMP_LENGTH, reply->size);
+    return KB_SMP_BODY + reply->size;
+}

@@ -1,0 +1,75 @@
+#include "board/recovery.h"
+
+#include "base/bytes.h"
+#include "board/settings.h"
+
+enum { DEFAULT_BUFFER = 1024, LIST_BYTES_PER_IMAGE = 320 };
+
+static void choose_entries(struct board *board)
+{
+    struct board_recovery *recovery = &board->recovery;
+    const char *place = settings_place(board, "recovery", "enter");
+
+    if (!settings_given(board, "recovery", "enter"))
+        recovery->enter = 1U << ENTER_ON_FAILURE | (recovery->pin ? 1U << ENTER_BY_PIN : 0) |
+                          (board->shared.size ? 1U << ENTER_BY_REQUEST : 0);
+    if (!recovery->enter)
+        fail("%s: enter: there is no way in; name one, or remove [recovery]", place);
+    if (board_has(recovery->enter, ENTER_BY_PIN) && !recovery->pin)
+        settings_missing(board, "recovery", "pin", "to enter by pin");
+    if (!board_has(recovery->enter, ENTER_BY_PIN) && recovery->pin)
+        fail("%s: enter: nothing reads the pin; add `pin` to this list, or remove its line", place);
+    if (board_has(recovery->enter, ENTER_BY_REQUEST) && !board->shared.size)
+        settings_missing(board, "board", "shared", "for the application to ask for recovery");
+}
+
+void recovery_choose(struct board *board)
+{
+    static const char *const keys[] = {"enter", "pin", "buffer", "permanent"};
+    struct board_recovery *recovery = &board->recovery;
+
+    if (!recovery->stream) {
+        for (size_t i = 0; i < KB_COUNT(keys); i++)
+            if (settings_given(board, "recovery", keys[i]))
+                settings_missing(board, "recovery", "stream", "for serial recovery");
+        return;
+    }
+    choose_entries(board);
+    if (recovery->permanent && board->strategy == STRATEGY_OVERWRITE)
+        fail("%s: permanent: an overwrite has no trial to leave out; remove the line",
+             settings_place(board, "recovery", "permanent"));
+
+    /* The longest reply lists both slots of every image. */
+    uint32_t least = LIST_BYTES_PER_IMAGE * (uint32_t)board->image_count;
+    if (!recovery->buffer)
+        recovery->buffer = least > DEFAULT_BUFFER ? least : DEFAULT_BUFFER;
+    if (recovery->buffer < least)
+        fail("%s: buffer: the list of images would not fit; make it %u or more",
+             settings_place(board, "recovery", "buffer"), least);
+}
+
+static const char *truth(bool value)
+{
+    return value ? "true" : "false";
+}
+
+const char *recovery_print(struct buffer *out, const struct board *board)
+{
+    const struct board_recovery *recovery = &board->recovery;
+
+    if (!recovery->stream)
+        return NULL;
+    buffer_printf(out, "\nstatic uint8_t frame[%u];\n", recovery->buffer);
+    if (recovery->pin)
+        buffer_printf(out, "extern kb_recovery_pin %s;\n", recovery->pin);
+    buffer_printf(out, "static const struct kb_recovery recovery = {\n");
+    buffer_printf(
+        out, "    .stream = &kb_board_stream, .buffer = frame, .buffer_size = sizeof frame,\n");
+    buffer_printf(out, "    .pin = %s, .on_request = %s, .on_failure = %s, .permanent = %s,\n",
+                  recovery->pin ? recovery->pin : "NULL",
+                  truth(board_has(recovery->enter, ENTER_BY_REQUEST)),
+                  truth(board_has(recovery->enter, ENTER_ON_FAILURE)),
+                  truth(recovery->permanent || board->strategy == STRATEGY_OVERWRITE));
+    buffer_printf(out, "};\n");
+    return "&recovery";
+}
