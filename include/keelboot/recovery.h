@@ -27,6 +27,8 @@ struct kb_session;
 /* Answers a further command, and returns SMP's result code. */
 typedef unsigned kb_recovery_command(struct kb_session *session);
 
+kb_recovery_command kb_recovery_read_audit;
+
 struct kb_recovery {
     const struct kb_stream *stream;
     uint8_t *buffer; /* RAM for one frame: the request, and then the reply */
@@ -39,7 +41,9 @@ struct kb_recovery {
 
     bool permanent; /* uploads are installed with no trial */
 
-    kb_recovery_command *read_audit; /* may be NULL */
+    /* For a board with an audit log; else NULL. */
+    kb_recovery_command *read_audit;
+    const struct kb_audit_area *audit_area;
 };
 
 #endif

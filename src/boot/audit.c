@@ -35,7 +35,10 @@ static void describe(struct kb_audit_entry *entry, const struct kb_event *event)
     if (!image->size || kb_image_value(image, KB_TLV_COUNTER, &entry->finding.counter,
                                        sizeof entry->finding.counter) != KB_OK)
         entry->finding.counter = 0;
-    memcpy(entry->digest, image->digest, sizeof entry->digest);
+    /* Anyone can cut an encrypted image short, and the digests of its prefixes would spell it out.
+     */
+    if (event->status == KB_OK || !(image->header.flags & KB_FLAGS_ENCRYPTED))
+        memcpy(entry->digest, image->digest, sizeof entry->digest);
 }
 
 /* Decaying flash can give a refused image another digest at each boot. */

@@ -1,1 +1,1 @@
-keelboot_sources(entry.c smp.c slots.c upload.c frame.c cbor.c)
+keelboot_sources(entry.c smp.c slots.c upload.c audit.c frame.c cbor.c)

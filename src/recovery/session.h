@@ -52,9 +52,6 @@ uint32_t kb_smp_answer(struct kb_session *session, uint8_t *message, uint32_t si
 
 kb_recovery_command kb_smp_upload, kb_smp_list, kb_smp_set_state, kb_smp_explain;
 
-/* The image that the request names. False if the board has no such image. */
-bool kb_smp_image(const struct kb_session *session, unsigned *index);
-
 /* Notes why something was refused, and returns the nearest of SMP's result codes. */
 unsigned kb_smp_result_of(struct kb_session *session, kb_status status);
 

@@ -113,7 +113,8 @@ unsigned kb_smp_set_state(struct kb_session *session)
     struct kb_boot *boot = session->boot;
     bool permanent = session->arguments[KB_ARG_CONFIRM].type == KB_CBOR_TRUE;
 
-    if (permanent && !kb_recovery_of(session)->permanent)
+    if (permanent && !kb_recovery_of(session)->permanent &&
+        kb_config_of(boot)->layout.mode != KB_MODE_OVERWRITE)
         return KB_RC_DENIED;
     KB_EACH (boot, index, kb_all_images(boot)) {
         verify_running(boot, index);
@@ -131,9 +132,9 @@ unsigned kb_smp_set_state(struct kb_session *session)
 unsigned kb_smp_explain(struct kb_session *session)
 {
     struct kb_cbor_writer *reply = &session->reply;
-    unsigned index;
+    unsigned index = session->arguments[KB_ARG_IMAGE].number;
 
-    if (!kb_smp_image(session, &index))
+    if (index >= kb_config_of(session->boot)->layout.image_count)
         return KB_RC_NOT_FOUND;
     kb_cbor_put_number(reply, "running", verify_running(session->boot, index));
     kb_cbor_put_number(reply, "idle", verify_idle(session->boot, index));

@@ -25,15 +25,6 @@ static bool read_arguments(struct kb_cbor_item *arguments, const uint8_t *body, 
     return true;
 }
 
-/* Some clients count the only image as 1. */
-bool kb_smp_image(const struct kb_session *session, unsigned *index)
-{
-    uint32_t number = session->arguments[KB_ARG_IMAGE].number;
-
-    *index = kb_index(session->boot, number);
-    return number <= 1 || number < kb_config_of(session->boot)->layout.image_count;
-}
-
 unsigned kb_smp_result_of(struct kb_session *session, kb_status status)
 {
     session->refusal = status;

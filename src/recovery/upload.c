@@ -111,14 +111,16 @@ unsigned kb_smp_upload(struct kb_session *session)
     uint32_t offset = session->arguments[KB_ARG_OFF].number;
     uint32_t size = session->arguments[KB_ARG_LEN].number;
     kb_status status = KB_OK;
-    unsigned index;
 
     if (!session->arguments[KB_ARG_OFF].content || !data->content)
         return KB_RC_INVALID;
     if (offset == 0) {
         if (!size || data->number > size)
             return KB_RC_INVALID;
-        if (!kb_smp_image(session, &index))
+        /* Some clients count the only image as 1. */
+        uint32_t image = session->arguments[KB_ARG_IMAGE].number;
+        unsigned index = kb_index(session->boot, image);
+        if (image > 1 && image >= kb_config_of(session->boot)->layout.image_count)
             return kb_smp_result_of(session, KB_NO_SUCH_IMAGE);
         if (!resumes(upload, &session->arguments[KB_ARG_SHA]) || size != upload->size ||
             index != upload->index)

@@ -68,8 +68,10 @@ const char *recovery_print(struct buffer *out, const struct board *board)
     buffer_printf(out, "    .pin = %s, .on_request = %s, .on_failure = %s, .permanent = %s,\n",
                   recovery->pin ? recovery->pin : "NULL",
                   truth(board_has(recovery->enter, ENTER_BY_REQUEST)),
-                  truth(board_has(recovery->enter, ENTER_ON_FAILURE)),
-                  truth(recovery->permanent || board->strategy == STRATEGY_OVERWRITE));
+                  truth(board_has(recovery->enter, ENTER_ON_FAILURE)), truth(recovery->permanent));
+    if (board->audit.size)
+        buffer_printf(
+            out, "    .read_audit = kb_recovery_read_audit, .audit_area = &kb_board_audit_area,\n");
     buffer_printf(out, "};\n");
     return "&recovery";
 }
