@@ -174,6 +174,20 @@ static void no_run_of_power_cuts_loses_a_finished_entry(void **state)
     }
 }
 
+static void a_copy_that_may_end_in_a_torn_write_is_not_the_one_kept(void **state)
+{
+    struct sim_device *device = open_device(LOG);
+    const uint32_t three = 3;
+    (void)state;
+
+    rig_run(device, record_some, &three);
+    device->power.cut_at = 2 + three; /* an erase, a page header, and the entries */
+    device->power.tear = TEAR_COMPLETE;
+    assert_int_equal(sim_run(device, record_some, &three).end, SIM_CUT);
+    assert_int_equal(log_of(device).next, 3);
+    assert_int_equal(log_of(device).generation, 0);
+}
+
 static unsigned sent;
 
 static void count_sent(const struct kb_audit_entry *entry)
@@ -258,6 +272,7 @@ int main(void)
         cmocka_unit_test(the_old_image_is_news_again_after_a_revert),
         cmocka_unit_test(the_ring_goes_round_and_wears_evenly),
         cmocka_unit_test(no_run_of_power_cuts_loses_a_finished_entry),
+        cmocka_unit_test(a_copy_that_may_end_in_a_torn_write_is_not_the_one_kept),
         cmocka_unit_test(a_broken_log_stops_no_update_and_no_sink),
         cmocka_unit_test(any_content_of_the_area_is_survived),
         cmocka_unit_test(a_decayed_entry_costs_no_other),
