@@ -75,9 +75,15 @@ struct kb_key_wrap {
     const struct kb_hash *hash;
 };
 
+/* Whose signatures count before decryption. */
+struct kb_vouchers {
+    const struct kb_trust *trust;
+    uint32_t retired; /* a bit for the id of each key that no longer does */
+};
+
 /* What an image must meet before its key record meets the device's secret. */
 typedef kb_status kb_decryption_gate(const struct kb_decryption *decryption,
-                                     const struct kb_image *image, const struct kb_trust *trust,
+                                     const struct kb_image *image, struct kb_vouchers vouchers,
                                      const struct kb_key_record *record);
 
 /* Trusted keys have signed the digests that the image states. Not for kb_form_pure. */
@@ -105,7 +111,7 @@ struct kb_decryption {
 /* Gets the content key of an opened image from its key record. The caller wipes it, whatever the
  * result. That a record opens says nothing of who made the image. */
 KB_MUST_USE kb_status kb_open_content_key(const struct kb_decryption *decryption,
-                                          const struct kb_image *image,
-                                          const struct kb_trust *trust, struct kb_content_key *key);
+                                          const struct kb_image *image, struct kb_vouchers vouchers,
+                                          struct kb_content_key *key);
 
 #endif

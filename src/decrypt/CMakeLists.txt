@@ -1,2 +1,1 @@
-keelboot_sources(key_record.c ecies.c aes_wrap.c cipher.c view.c copies.c swaps.c)
-keelboot_sources(digest_gate.c ciphertext_gate.c)
+keelboot_sources(key_record.c ecies.c aes_wrap.c cipher.c gates.c view.c copies.c swaps.c)

@@ -61,9 +61,12 @@ static void open_view(struct view *view, const struct kb_boot *boot, const struc
 kb_status kb_veil_from_record(const struct kb_boot *boot, const struct kb_image *image,
                               struct kb_veil *veil)
 {
+    const struct kb_config *config = kb_config_of(boot);
+    struct kb_vouchers vouchers = {&config->trust,
+                                   config->keyring ? boot->state.now.key_standing : 0};
+
     veil->payload = kb_payload_of(&image->header);
-    return kb_open_content_key(kb_decryption_of(boot), image, &kb_config_of(boot)->trust,
-                               &veil->key);
+    return kb_open_content_key(config->decryption, image, vouchers, &veil->key);
 }
 
 /* Not inlined, here and below, so that a view is on the stack only while it is read. */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/memory.h"
 #include "encryption/wrap.h"
 #include "images/view.h"
 #include "io/file.h"
@@ -10,8 +11,9 @@
 #include "signing/tlvs.h"
 #include "support/boards.h"
 #include "support/rig.h"
+#include "update/strategy.h"
 
-enum { HEADER_SIZE = 32, RUN = 8, STACK_SEARCHED = 48 << 10 };
+enum { HEADER_SIZE = 32, RUN = 8, STACK_SEARCHED = 16 << 10, ROUND_KEYS_SIZE = 11 * 32 };
 
 static char key_path[] = "/tmp/keelboot-device-key-XXXXXX";
 static struct kb_decryption decryption;
@@ -308,7 +310,6 @@ TEST(verifying_first_keeps_every_unsigned_byte_from_the_secret)
     expect_running(device, 1);
 }
 
-/* Copies what lies below the caller's frame. */
 static __attribute__((noinline, no_sanitize_address)) void copy_dead_stack(uint8_t *copy)
 {
     const volatile uint8_t *frame = __builtin_frame_address(0);
@@ -316,28 +317,66 @@ static __attribute__((noinline, no_sanitize_address)) void copy_dead_stack(uint8
         copy[i] = (frame - STACK_SEARCHED)[i];
 }
 
-/* The jump wipes all of the bootloader's RAM; this is for a port with a jump of its own. */
-TEST(a_boot_leaves_no_key_on_the_stack)
+static __attribute__((noinline, no_sanitize_address)) void clear_dead_stack(void)
 {
-    static const char *const strategies[] = {"swap", "overwrite"};
+    uint8_t stack[STACK_SEARCHED];
+    kb_wipe(stack, sizeof stack);
+}
+
+static const struct kb_idle_form *real_form;
+static unsigned searches;
+
+/* Inlined, so that it searches what its caller's last call has left below it. */
+static inline __attribute__((always_inline)) kb_status after_search(kb_status status)
+{
     static uint8_t stack[STACK_SEARCHED];
+    static struct kb_cipher_state state;
+
+    copy_dead_stack(stack);
+    decryption.cipher->start(&state, &last_key);
+    const struct bytes secrets[] = {{last_key.bytes, last_key.size},
+                                    {decryption.secret, decryption.secret_size},
+                                    {(const uint8_t *)&state.storage[1], ROUND_KEYS_SIZE}};
+    for (size_t n = 0; n < KB_COUNT(secrets); n++)
+        if (shows_any_of(stack, sizeof stack, secrets[n], RUN))
+            fail_msg("secret %zu is on the stack at search %u", n, searches);
+    clear_dead_stack();
+    searches++;
+    return status;
+}
+
+static kb_status verify_and_search(struct kb_boot *boot, unsigned index, const struct kb_area *area,
+                                   const struct kb_area *home, enum kb_purpose purpose)
+{
+    return after_search(real_form->verify(boot, index, area, home, purpose));
+}
+
+static kb_status begin_and_search(struct kb_boot *boot, unsigned index)
+{
+    return after_search(real_form->begin(boot, index));
+}
+
+static kb_status copy_and_search(struct kb_boot *boot, unsigned index, const struct kb_area *to,
+                                 const struct kb_area *from, struct kb_span span)
+{
+    return after_search(real_form->copy(boot, index, to, from, span));
+}
+
+/* The jump wipes all of the bootloader's RAM; this is for a boot that ends in another way. */
+TEST(no_step_leaves_a_key_on_the_stack)
+{
+    static const struct kb_idle_form searching = {verify_and_search, begin_and_search,
+                                                  copy_and_search};
 
     for (unsigned i = 0; i < 2 * WRAP_METHODS; i++) {
-        struct sim_device *device = running_version_1(strategies[i % 2], i / 2);
-        struct kb_cipher_state state = {0};
+        struct sim_device *device = running_version_1(i % 2 ? "swap" : "overwrite", i / 2);
 
+        real_form = decryption.form;
+        decryption.form = &searching;
+        searches = 0;
         rig_request(device, 0, release(2, options_for(i / 2)));
-        sim_run(device, sim_boot, NULL);
-        copy_dead_stack(stack);
-        assert_int_equal(device->images[0].header.version.major, 2);
-        decryption.cipher->start(&state, &last_key);
-
-        const struct bytes secrets[] = {{last_key.bytes, last_key.size},
-                                        {decryption.secret, decryption.secret_size},
-                                        {(const uint8_t *)&state.storage[1], 11 * 32}};
-        for (size_t n = 0; n < KB_COUNT(secrets); n++)
-            if (shows_any_of(stack, sizeof stack, secrets[n], RUN))
-                fail_msg("%s by %s leaves secret %zu", strategies[i % 2], wrap_names[i / 2], n);
+        expect_running(device, 2);
+        assert_true(searches >= 2);
     }
 }
 
@@ -351,7 +390,7 @@ int main(void)
         cmocka_unit_test(what_does_not_decrypt_to_the_signed_bytes_is_refused),
         cmocka_unit_test(a_refusal_does_not_tell_whether_a_guess_at_the_plaintext_was_right),
         cmocka_unit_test(verifying_first_keeps_every_unsigned_byte_from_the_secret),
-        cmocka_unit_test(a_boot_leaves_no_key_on_the_stack),
+        cmocka_unit_test(no_step_leaves_a_key_on_the_stack),
     };
     close(mkstemp(key_path));
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

@@ -4,6 +4,7 @@
 
 #include "board/settings.h"
 #include "encryption/device_key.h"
+#include "keelboot/keyring.h"
 
 static void check_section(const struct board *board)
 {
@@ -42,9 +43,11 @@ const char *decryption_key_path(const struct board *board)
 
 static bool has_form(const struct kb_trust *trust, kb_signature_form *form)
 {
-    for (size_t i = 0; i < trust->key_count; i++)
-        if (trust->keys[i].form == form)
+    for (const struct kb_key *key = trust->keys; key < trust->keys + trust->key_count; key++) {
+        const struct kb_carried_key *carried = (const void *)key->material;
+        if ((key->form == kb_form_carried ? carried->form : key->form) == form)
             return true;
+    }
     return false;
 }
 
