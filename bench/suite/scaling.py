@@ -91,7 +91,7 @@ def table(memory: str, cycles: dict[tuple[str, str, int], int]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench-cores", description=__doc__)
     parser.add_argument("core", nargs="?", choices=CORES, default="m4")
-    parser.add_argument("--docs", action="store_true", help="update docs/multi-core.md and its plots")
+    parser.add_argument("--docs", action="store_true", help="update the documentation")
     arguments = parser.parse_args()
     if arguments.docs and arguments.core != "m4":
         parser.error("docs/multi-core.md shows m4; leave out the core, or --docs")
@@ -112,14 +112,16 @@ def main() -> None:
             shortfalls.append(f"{check.title} on {count} cores is below {check.goals[count]}x")
     print("\n".join(lines))
     write_if_changed(OUTPUT / "cores.tsv", "\n".join(lines) + "\n")
+    plots = ROOT / "docs/plots" if arguments.docs else OUTPUT
     for memory, (_, title) in MEMORIES.items():
-        write_if_changed((ROOT / "docs/plots" if arguments.docs else OUTPUT) / f"cores-{memory}.svg",
+        write_if_changed(plots / f"cores-{memory}.svg",
                          speedup_plot(f"Modelled boot of 1 MiB on {arguments.core}: {title}",
                                       curves[memory]))
     if arguments.docs:
         by_name = {(check.name, memory, count): cycles
                    for (check, memory, count), cycles in zip(cases, all_cycles)}
-        write_if_changed(PAGE, filled(PAGE, {memory: table(memory, by_name) for memory in MEMORIES}))
+        tables = {memory: table(memory, by_name) for memory in MEMORIES}
+        write_if_changed(PAGE, filled(PAGE, tables))
     if shortfalls:
         raise Failure("\n".join(shortfalls))
 

@@ -148,7 +148,8 @@ def test_threads_do_not_race(keelboot, cores, section):
         flip("out", 0x300)
 
 
-@pytest.mark.parametrize("core, objdump", [("m4", "arm-none-eabi"), ("rv32", "riscv64-unknown-elf")])
+@pytest.mark.parametrize("core, objdump",
+                         [("m4", "arm-none-eabi"), ("rv32", "riscv64-unknown-elf")])
 def test_no_atomic_instruction_is_needed(core, objdump):
     listing = subprocess.run([f"{objdump}-objdump", "-d", ROOT / f"build/kernels/{core}.elf"],
                              check=True, capture_output=True, text=True).stdout
@@ -178,7 +179,8 @@ def test_a_plan_reaches_its_odds_and_the_converse_agrees(keelboot, row, kind, ch
     text, figures = odds(keelboot, f"{size} --change {change} --detect 99% --kind {kind}")
     assert figures[row] >= 99
     parts, sample = (int(re.search(rf"{key} = (\d+)", text)[1]) for key in ("parts", "sample"))
-    assert odds(keelboot, f"{size} --parts {parts} --sample {sample} --detect 0.99")[1][row] <= change
+    _, least = odds(keelboot, f"{size} --parts {parts} --sample {sample} --detect 0.99")
+    assert least[row] <= change
     if sample > 1:
         fewer = odds(keelboot, f"{size} --parts {parts} --sample {sample - 1} --change {change}")
         assert fewer[1][row] < 99

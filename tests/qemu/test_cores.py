@@ -48,8 +48,9 @@ def test_workers_leave_the_ram_alone_after_the_jump(sign, start, name, qemu, cor
     assert not any(machine.read_memory(wiped))
 
 
-@pytest.mark.parametrize("name, qemu, function", [("parallel-an521", "mps2-an521", "kb_sse200_work"),
-                                                  ("parallel-rv32", "virt-rv32", "kb_riscv_work")])
+@pytest.mark.parametrize("name, qemu, function",
+                         [("parallel-an521", "mps2-an521", "kb_sse200_work"),
+                          ("parallel-rv32", "virt-rv32", "kb_riscv_work")])
 def test_a_worker_really_starts(sign, start, tmp_path, name, qemu, function):
     board = Board(name, qemu)
     code = board.application.with_suffix(".bin").read_bytes()
