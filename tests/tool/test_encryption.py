@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from images import FIRMWARE, Image
+from images import FIRMWARE
 
 ROOT = Path(__file__).resolve().parents[2]
 BOARD = (ROOT / "ports/boards/mps2-an386/board.ini").read_text().replace(", vectors", "")
