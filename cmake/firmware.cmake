@@ -90,17 +90,22 @@ function(_keelboot_add_program target inputs)
     COMMAND ${CMAKE_OBJCOPY} -O binary --gap-fill 0xff ${stem}.elf ${stem}.bin VERBATIM)
 endfunction()
 
-# keelboot_add_bootloader(TARGET BOARD board.ini [KEYS file...] [DECRYPT_KEY file]
+# keelboot_add_bootloader(TARGET BOARD board.ini [KEYS file...] [DECRYPT_KEY file] [PRODUCTION]
 #                         [SOURCES file...] [OUTPUT stem])
 #
 # Makes STEM.elf, STEM.bin and the bill of materials STEM.cdx.json. It trusts KEYS, of which only
 # the public halves are used, and the board file's own keys. SOURCES may hold drivers, and a main()
-# in place of the standard one.
+# in place of the standard one. With PRODUCTION, a development or example key fails the build.
 function(keelboot_add_bootloader target)
-  cmake_parse_arguments(arg "" "BOARD;OUTPUT;DECRYPT_KEY" "KEYS;SOURCES" ${ARGN})
+  cmake_parse_arguments(arg PRODUCTION "BOARD;OUTPUT;DECRYPT_KEY" "KEYS;SOURCES" ${ARGN})
   list(TRANSFORM arg_KEYS PREPEND --key= OUTPUT_VARIABLE keys)
   list(TRANSFORM arg_DECRYPT_KEY PREPEND --decrypt-key= OUTPUT_VARIABLE decrypt_key)
-  _keelboot_add_program(${target} "${arg_KEYS};${arg_DECRYPT_KEY}" ${keys} ${decrypt_key})
+  set(production)
+  if(arg_PRODUCTION)
+    set(production --production)
+  endif()
+  _keelboot_add_program(${target} "${arg_KEYS};${arg_DECRYPT_KEY}" ${keys} ${decrypt_key}
+                        ${production})
 
   # A source that the build generates is in the build folder.
   set(sources)

@@ -2,12 +2,12 @@
 add_custom_target(test_firmware)
 
 # test_board(NAME BOARD [SOURCES file...] [KEYS type...] [NO_USUAL_KEY] [DECRYPT type]
-#            [EDIT old new...])
+#            [PRODUCTION] [EDIT old new...])
 #
 # A copy of one of the project's boards, with text of its board file replaced, and its bootloader.
 # Sets `board` to the copy, or to nothing if it is for another core.
 function(test_board name original)
-  cmake_parse_arguments(arg NO_USUAL_KEY DECRYPT "SOURCES;KEYS;EDIT" ${ARGN})
+  cmake_parse_arguments(arg "NO_USUAL_KEY;PRODUCTION" DECRYPT "SOURCES;KEYS;EDIT" ${ARGN})
   set(board PARENT_SCOPE)
   set(original ${PROJECT_SOURCE_DIR}/ports/boards/${original}/board.ini)
   keelboot_board_has_core(${original} has_core)
@@ -36,6 +36,9 @@ function(test_board name original)
   endforeach()
   if(arg_DECRYPT)
     list(INSERT keys -1 DECRYPT_KEY)
+  endif()
+  if(arg_PRODUCTION)
+    list(APPEND keys PRODUCTION)
   endif()
   keelboot_add_bootloader(${name}_bootloader BOARD ${folder}/board.ini KEYS ${keys}
                           SOURCES ${arg_SOURCES} OUTPUT ${folder}/bootloader)
@@ -140,11 +143,27 @@ test_board(sealed-an386 mps2-an386
                 "state = 16K" "state = 32K"
                 "[verify]" "${payload} sealed\n\n[audit]\nsize = 12K\n\n[verify]")
 
-# The usual key is known by its hash alone, and gives way to the second.
-test_board(keyring mps2-an386 KEYS p256 NO_USUAL_KEY
-           EDIT "= prepared" "= small
+# A production build. The usual key is known by its hash alone, and gives way to a second.
+set(keyring ${KEELBOOT_OUTPUT}/qemu/keyring)
+test_board(keyring mps2-an386 NO_USUAL_KEY PRODUCTION EDIT "= prepared" "= small
 
 [key first]
-file = ${KEELBOOT_KEY}
+file = first.pub.pem
+purpose = production
 otp = 32 at 0x21010000
-retirable = yes")
+retirable = yes
+
+[key second]
+file = second.pub.pem
+purpose = production")
+if(board)
+  set(getpub ${KEELBOOT_TOOL} getpub --encoding pem)
+  add_custom_command(OUTPUT ${keyring}/first.pub.pem ${keyring}/second.pub.pem
+    COMMAND ${CMAKE_COMMAND} -E rm -f second.pem
+    COMMAND ${KEELBOOT_TOOL} keygen --type ed25519 --key second.pem
+    COMMAND ${getpub} --key second.pem --output second.pub.pem
+    COMMAND ${getpub} --key ${KEELBOOT_KEY} --output first.pub.pem
+    DEPENDS ${KEELBOOT_KEY} WORKING_DIRECTORY ${keyring} VERBATIM)
+  add_custom_target(keyring_keys DEPENDS ${keyring}/first.pub.pem)
+  add_dependencies(keyring_bootloader keyring_keys)
+endif()

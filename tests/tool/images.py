@@ -41,18 +41,3 @@ def intel_hex(*pieces):
             text += hex_record(4, 0, struct.pack(">H", (address + at) >> 16))
             text += hex_record(0, (address + at) & 0xffff, data[at:at + 32])
     return text + hex_record(1, 0, b"")
-
-
-def read_intel_hex(path):
-    """A dictionary from address to byte."""
-    memory, base = {}, 0
-    for line in Path(path).read_text().splitlines():
-        record = bytes.fromhex(line[1:])
-        assert sum(record) & 0xff == 0
-        offset, data = int.from_bytes(record[1:3], "big"), record[4:-1]
-        if record[3] == 4:
-            base = int.from_bytes(data, "big") << 16
-        elif record[3] == 0:
-            assert offset + len(data) <= 1 << 16
-            memory.update(enumerate(data, base + offset))
-    return memory

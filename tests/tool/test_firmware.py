@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from images import FIRMWARE, hex_record, intel_hex, read_intel_hex
+from hex_reader import read_intel_hex
+from images import FIRMWARE, hex_record, intel_hex
 
 APP = Path("app")
 

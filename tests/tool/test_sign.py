@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from images import FIRMWARE, read_intel_hex
+from hex_reader import read_intel_hex
+from images import FIRMWARE
 
 PSS = "-pkeyopt digest:sha256 -pkeyopt rsa_padding_mode:pss -pkeyopt rsa_pss_saltlen:32"
 MODES = pytest.mark.parametrize("name, options, digest, signature_type, pkeyutl", [

@@ -68,6 +68,9 @@ uint32_t option_number(const struct arguments *arguments, const char *name, uint
                        uint32_t most, uint32_t fallback);
 void option_exclude(const struct arguments *arguments, const char *name, const char *other);
 
+/* As if one of the command's options had been typed last. */
+void option_add(struct arguments *arguments, const char *name, const char *value);
+
 /* Decimal, or with the prefix 0x, 0o or 0b. False if it is no number or does not fit. */
 bool parse_number(const char *text, uint32_t *number);
 

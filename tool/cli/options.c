@@ -6,6 +6,7 @@
 
 #include "cli/command.h"
 #include "cli/report.h"
+#include "io/buffer.h"
 
 size_t option_count(const struct arguments *arguments, const char *name)
 {
@@ -32,6 +33,18 @@ const char *option_text(const struct arguments *arguments, const char *name)
 {
     size_t count = option_count(arguments, name);
     return count ? option_text_at(arguments, name, count - 1) : NULL;
+}
+
+void option_add(struct arguments *arguments, const char *name, const char *value)
+{
+    const struct option_spec *spec = arguments->command->options;
+    while (strcmp(spec->name, name) != 0)
+        spec++;
+    struct option_given *options = allocate((arguments->option_count + 1) * sizeof *options);
+    for (size_t i = 0; i < arguments->option_count; i++)
+        options[i] = arguments->options[i];
+    options[arguments->option_count++] = (struct option_given){spec, value, NULL};
+    arguments->options = options;
 }
 
 bool option_equals(const struct arguments *arguments, const char *name, const char *value)

@@ -5,6 +5,7 @@
 #include "board/decryption.h"
 #include "board/generate.h"
 #include "board/hardware.h"
+#include "board/production.h"
 #include "board/settings.h"
 #include "encryption/device_key.h"
 #include "io/file.h"
@@ -19,16 +20,6 @@ static const char *output_path(const char *folder, const char *name)
              "folder",
              path);
     return path;
-}
-
-/* What is written from now on is for the owner's eyes only, this file included if it exists. */
-static void keep_private(const char *path)
-{
-    umask(S_IRWXG | S_IRWXO);
-    if (chmod(path, S_IRUSR | S_IWUSR) != 0 && errno != ENOENT)
-        fail("%s: it would hold a private key, and cannot be closed to others: %s; choose another "
-             "folder",
-             path, strerror(errno));
 }
 
 static void append_make_word(struct buffer *rule, const char *path)
@@ -63,6 +54,7 @@ static void check_options(const struct arguments *arguments, const struct board 
              core_names[board->core]);
 
     option_exclude(arguments, "application", "key");
+    option_exclude(arguments, "application", "production");
     option_exclude(arguments, "application", "decrypt-key");
     if (!option_is_set(arguments, "application") &&
         (option_is_set(arguments, "image") || option_is_set(arguments, "slot")))
@@ -87,6 +79,10 @@ static int run(const struct arguments *arguments)
         decryption_load_key(board, arguments, &trust.trust);
         config = generate_bootloader_config(board, &trust);
         script = generate_bootloader_script(board, &trust);
+        if (option_is_set(arguments, "production")) {
+            production_check(board, &trust);
+            production_print(&config, &script, production_stamp(board, &trust));
+        }
     }
 
     if (!*folder)
@@ -96,7 +92,7 @@ static int run(const struct arguments *arguments)
     file_protect_input(board->path, option_text(arguments, "depfile"));
     file_make_folder(folder);
     if (board->config.decryption && board->config.decryption->secret)
-        keep_private(config_path);
+        file_keep_private(config_path);
     file_write(config_path, bytes_of_text(config));
     file_write(script_path, bytes_of_text(script));
     if (option_is_set(arguments, "depfile"))
@@ -109,6 +105,7 @@ static const struct option_spec options[] = {
     {"board", "b", "FILE", "the board file", OPTION_REQUIRED},
     {"key", "k", "FILE", "a key to trust, beside those of the board file", OPTION_REPEATED},
     OPTION_DECRYPT_KEY,
+    {"production", NULL, NULL, "fail on development and example keys", OPTION_OPTIONAL},
     {"application", NULL, NULL, "for an application, instead of the bootloader", OPTION_OPTIONAL},
     {"image", NULL, "NAME", "which application; the default is the first", OPTION_OPTIONAL},
     {"slot", NULL, "primary|secondary", "where it runs, with the direct strategy", OPTION_OPTIONAL},

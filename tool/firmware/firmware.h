@@ -28,6 +28,13 @@ struct span {
     struct bytes content;
 };
 
+/* Whether an output's name asks for Intel HEX, not raw binary. Fails if it asks for another format.
+ */
+bool firmware_name_is_hex(const char *path);
+
+/* Spans that touch become one, and so do all if `fill` is given. Returns how many are left. */
+size_t spans_join(struct span *spans, size_t count, const uint8_t *fill);
+
 /* Intel HEX text for spans in rising order, none of which passes the end of the address space. */
 struct bytes intel_hex_encode(const struct span *spans, size_t count);
 

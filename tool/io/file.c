@@ -182,6 +182,15 @@ bool file_is_foreign(const char *path, const char *banner)
            !bytes_start_with(file_read(path, GENERATED_FILE_MAX), bytes_of_text(banner));
 }
 
+void file_keep_private(const char *path)
+{
+    umask(S_IRWXG | S_IRWXO);
+    if (chmod(path, S_IRUSR | S_IWUSR) != 0 && errno != ENOENT)
+        fail("%s: it would hold a private key, and cannot be closed to others: %s; choose another "
+             "folder",
+             path, strerror(errno));
+}
+
 void file_protect_input(const char *input, const char *output)
 {
     struct stat from, to;

@@ -22,6 +22,9 @@ void file_make_folder(const char *path);
 /* Whether the file exists, and does not start with the banner of a generated one. */
 bool file_is_foreign(const char *path, const char *banner);
 
+/* What is written from now on is for the owner's eyes only, this file included if it exists. */
+void file_keep_private(const char *path);
+
 /* Fails if writing `output` would destroy `input`. Either may be NULL. */
 void file_protect_input(const char *input, const char *output);
 

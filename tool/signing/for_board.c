@@ -19,17 +19,8 @@ struct target {
 /* Adds an option, unless it was given. */
 static void imply(const struct target *target, const char *name, const char *value)
 {
-    struct arguments *arguments = target->arguments;
-    if (option_is_set(arguments, name))
-        return;
-
-    const struct option_spec *spec = arguments->command->options;
-    while (strcmp(spec->name, name) != 0)
-        spec++;
-    struct option_given *options = allocate((arguments->option_count + 1) * sizeof *options);
-    memcpy(options, arguments->options, arguments->option_count * sizeof *options);
-    options[arguments->option_count++] = (struct option_given){spec, value, NULL};
-    arguments->options = options;
+    if (!option_is_set(target->arguments, name))
+        option_add(target->arguments, name, value);
 }
 
 /* The same for a number that must be the board's. */

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <strings.h>
 
 #include "encryption/encrypt.h"
 #include "images/trailer.h"
@@ -101,15 +100,6 @@ void slot_check_fit(const struct slot *slot, const struct firmware *firmware, co
                        firmware->gap_address, firmware->gap_address + firmware->gap_size));
 }
 
-static bool has_extension(const char *path, const char *const *extensions)
-{
-    const char *dot = strrchr(path, '.');
-    for (; dot && *extensions; extensions++)
-        if (strcasecmp(dot + 1, *extensions) == 0)
-            return true;
-    return false;
-}
-
 /* Appends the trailer's parts to `spans`, whose addresses count from the slot's start. */
 static size_t add_trailer(struct span *spans, const struct slot *slot,
                           const struct arguments *arguments)
@@ -134,25 +124,6 @@ static size_t add_trailer(struct span *spans, const struct slot *slot,
     return count;
 }
 
-/* Spans that touch become one, and so do all if `fill` is given. Returns how many are left. */
-static size_t join(struct span *spans, size_t count, const uint8_t *fill)
-{
-    size_t last = 0;
-    for (size_t i = 1; i < count; i++) {
-        size_t gap = spans[i].address - spans[last].address - spans[last].content.size;
-        if (gap && !fill) {
-            spans[++last] = spans[i];
-            continue;
-        }
-        struct buffer joined = {0};
-        buffer_append(&joined, spans[last].content);
-        buffer_fill(&joined, fill ? *fill : 0, gap);
-        buffer_append(&joined, spans[i].content);
-        spans[last].content = buffer_bytes(&joined);
-    }
-    return last + 1;
-}
-
 static struct bytes hex_file(const struct slot *slot, const char *path, struct span *spans,
                              size_t count)
 {
@@ -173,18 +144,15 @@ static struct bytes hex_file(const struct slot *slot, const char *path, struct s
 struct bytes slot_file(const struct slot *slot, const struct arguments *arguments, const char *path,
                        struct bytes image)
 {
-    static const char *const hex[] = {"hex", "ihex", NULL};
-    static const char *const unwritten[] = {"elf", "srec", "s19", "s28", "s37", "mot", "uf2", NULL};
-    if (has_extension(path, unwritten))
-        fail("%s: images are not written in that format; name the output .bin or .hex", path);
+    bool hex = firmware_name_is_hex(path);
 
     struct span spans[3] = {{0, image}};
     size_t count = 1 + add_trailer(spans + 1, slot, arguments);
     if (count > 1 && slot->size > FIRMWARE_MAX)
         fail("%s: with its trailer it would span %s bytes, and the limit is %s; check --slot-size",
              path, grouped(slot->size), grouped(FIRMWARE_MAX));
-    if (has_extension(path, hex))
-        return hex_file(slot, path, spans, join(spans, count, NULL));
-    join(spans, count, &slot->erased);
+    if (hex)
+        return hex_file(slot, path, spans, spans_join(spans, count, NULL));
+    spans_join(spans, count, &slot->erased);
     return spans[0].content;
 }

@@ -1,0 +1,197 @@
+/* `factory`: the file that a line programs into blank devices. */
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "board/decryption.h"
+#include "board/production.h"
+#include "board/values.h"
+#include "encryption/device_key.h"
+#include "factory/rehearsal.h"
+#include "images/text.h"
+#include "io/file.h"
+
+struct output {
+    const char *path;
+    struct contents contents;
+    struct bytes file;
+    bool has_secret;
+};
+
+struct outputs {
+    struct output *list;
+    size_t count;
+};
+
+static struct image_set images_from(const struct arguments *arguments, const char *option,
+                                    const struct board *board)
+{
+    struct image_set set = {.count = option_count(arguments, option)};
+
+    if (set.count != board->image_count && (set.count || strcmp(option, "staged") != 0))
+        fail("--%s: %s has %zu [image] section%s; give one signed image for each, in their order",
+             option, board->path, board->image_count, board->image_count > 1 ? "s" : "");
+    for (size_t i = 0; i < set.count; i++)
+        set.files[i] = firmware_load(option_text_at(arguments, option, i));
+    return set;
+}
+
+static bool any_encrypted(const struct image_set *set)
+{
+    struct kb_header header = {0};
+
+    for (size_t i = 0; i < set->count && !(header.flags & KB_FLAGS_ENCRYPTED); i++)
+        if (set->files[i].content.size >= sizeof header)
+            memcpy(&header, set->files[i].content.data, sizeof header);
+    return header.magic == KB_IMAGE_MAGIC && header.flags & KB_FLAGS_ENCRYPTED;
+}
+
+static const struct board_flash *flash_named(const struct board *board, const char *name)
+{
+    const char *names[BOARD_FLASHES_MAX + 1] = {0};
+
+    for (size_t i = 0; i < board->flash_count && board->flashes[i].section; i++) {
+        names[i] = board->flashes[i].name;
+        if (strcasecmp(name, names[i]) == 0)
+            return &board->flashes[i];
+    }
+    fail("--split: %s has no [flash %s]; %s", board->path, name, words_advice(name, names));
+}
+
+static void add_output(struct outputs *outputs, const char *path, struct contents contents)
+{
+    struct output *output = &outputs->list[outputs->count++];
+
+    *output = (struct output){.path = path, .contents = contents};
+    if (!contents.first)
+        fail("%s: nothing would go into this file; leave out a --split", path);
+    for (const struct output *earlier = outputs->list; earlier < output; earlier++)
+        if (strcmp(earlier->path, path) == 0)
+            fail("%s: this is given for two outputs; name each its own", path);
+    for (const struct content *content = contents.first; content; content = content->next)
+        output->has_secret |= content->is_secret;
+    if (output->has_secret && access(path, F_OK) == 0)
+        fail("%s: the file exists, and a device's secret never takes another file's place; choose "
+             "another name",
+             path);
+    output->file = contents_file(&contents, path);
+}
+
+static struct outputs outputs_from(const struct arguments *arguments, struct contents *contents)
+{
+    struct outputs outputs = {allocate((arguments->option_count + 1) * sizeof *outputs.list), 0};
+
+    for (size_t i = 0; i < arguments->option_count; i++) {
+        const struct option_given *given = &arguments->options[i];
+        if (strcmp(given->spec->name, "split") == 0) {
+            add_output(&outputs, given->second_value,
+                       contents_split(contents, flash_named(contents->board, given->value)));
+        } else if (strcmp(given->spec->name, "secret") == 0) {
+            struct contents secret = {contents->board, NULL};
+            contents_add_secret(&secret);
+            add_output(&outputs, given->value, secret);
+        }
+    }
+    add_output(&outputs, arguments->operands[0], *contents);
+    return outputs;
+}
+
+static void protect_inputs(const struct arguments *arguments, const struct board_trust *trust,
+                           const char *output)
+{
+    if (strcmp(output, "-") == 0)
+        fail("factory: standard output takes the report; name a file");
+    for (size_t i = 0; i < arguments->option_count; i++) {
+        const struct option_given *given = &arguments->options[i];
+        if (!given->second_value && strcmp(given->spec->name, "secret") != 0)
+            file_protect_input(given->value, output);
+    }
+    for (size_t id = 0; id < trust->key_count; id++)
+        file_protect_input(trust->keys[id].name, output);
+}
+
+static void write_output(const struct output *output)
+{
+    if (output->contents.board->decrypt.methods)
+        file_keep_private(output->path); /* the bootloader holds the decryption key */
+    (output->has_secret ? file_write_secret : file_write)(output->path, output->file);
+
+    printf("%s\n", output->path);
+    for (const struct content *content = output->contents.first; content; content = content->next)
+        printf("  0x%08x %10s bytes  %s\n", content->span.address,
+               grouped(content->span.content.size), content->title);
+}
+
+static int run(const struct arguments *arguments)
+{
+    const struct board *board = board_load(option_text(arguments, "board"));
+    const struct board_trust trust = board_trust(board, arguments);
+    const struct firmware bootloader = firmware_load(option_text(arguments, "bootloader"));
+    const struct image_set running = images_from(arguments, "application", board);
+    const struct image_set staged = images_from(arguments, "staged", board);
+    bool production = !option_is_set(arguments, "development");
+    struct contents contents = {board, NULL};
+
+    option_exclude(arguments, "with-secret", "secret");
+    if (option_is_set(arguments, "decrypt-key") || any_encrypted(&staged) ||
+        (board->strategy == STRATEGY_RAM_LOAD && any_encrypted(&running)))
+        decryption_load_key(board, arguments, &trust.trust);
+    if (production)
+        production_check(board, &trust);
+    contents_add_bootloader(&contents, &trust, &bootloader, production);
+    contents_add_key_hashes(&contents, &trust);
+
+    struct rehearsal result = rehearse(&contents, &trust, &running, &staged);
+    if (result.refusal) {
+        fprintf(stderr, "%s\n", result.refusal);
+        return EXIT_REFUSED;
+    }
+    if (option_is_set(arguments, "with-secret"))
+        contents_add_secret(&contents);
+    struct outputs outputs = outputs_from(arguments, &contents);
+    for (size_t i = 0; i < outputs.count; i++)
+        protect_inputs(arguments, &trust, outputs.list[i].path);
+    for (size_t i = 0; i < outputs.count; i++)
+        write_output(&outputs.list[i]);
+
+    printf("simulated: boots %s, with %u erases\n", version_text(&result.version),
+           result.first_boot_erases);
+    if (staged.count)
+        printf("simulated: on request changes to %s, with %u erases\n",
+               version_text(&result.next_version), result.changeover_erases);
+    if (board->secret.size && !option_is_set(arguments, "secret") &&
+        !option_is_set(arguments, "with-secret"))
+        warn_user("each device still needs its secret; --secret FILE makes one");
+    if (!production)
+        warn_user("%s: this is for development; do not ship it", arguments->operands[0]);
+    return EXIT_DONE;
+}
+
+static const struct option_spec options[] = {
+    {"board", "b", "FILE", "the board file", OPTION_REQUIRED},
+    {"bootloader", NULL, "FILE", "as built for it: ELF, HEX or binary", OPTION_REQUIRED},
+    {"application", "a", "IMAGE", "signed; one for each of the board's images", OPTION_REPEATED},
+    {"staged", NULL, "IMAGE", "likewise, to wait in the second slot for a request",
+     OPTION_REPEATED},
+    {"split", NULL, "FLASH FILE", "what lies in that [flash] goes to this file", OPTION_REPEATED},
+    {"secret", NULL, "FILE", "write a new secret for one device", OPTION_REPEATED},
+    {"with-secret", NULL, NULL, "put one in OUT, which is then for one device", OPTION_OPTIONAL},
+    {"development", NULL, NULL, "allow development keys and builds", OPTION_OPTIONAL},
+    {"key", "k", "FILE", "a development key, as it was given to `configure`", OPTION_REPEATED},
+    OPTION_DECRYPT_KEY,
+    OPTION_PASSPHRASE_FILE,
+    {0},
+};
+
+const struct command command_factory = {
+    .name = "factory",
+    .summary = "Make the one file that programs a blank device",
+    .operands = "OUT",
+    .example = "--board board.ini --bootloader boot.elf --application app.signed.bin factory.hex",
+    .details = "OUT holds the bootloader, the images, the initial state and what goes into OTP. It "
+               "is Intel\nHEX if its name ends in .hex, and else raw binary. Nothing is written "
+               "unless it boots on a\nsimulated blank device; the exit status is then 1.",
+    .options = options,
+    .run = run,
+};

@@ -1,0 +1,189 @@
+#include "factory/contents.h"
+
+#include <openssl/rand.h>
+
+#include "board/memory_map.h"
+#include "board/production.h"
+#include "board/settings.h"
+#include "keelboot/secret.h"
+#include "keys/key.h"
+
+static struct content *insert(struct contents *contents, const char *title,
+                              const struct board_flash *device, struct span span)
+{
+    struct content *content = allocate(sizeof *content), **link = &contents->first;
+    struct buffer padded = {0};
+
+    buffer_append(&padded, span.content);
+    if (device)
+        buffer_fill(&padded, device->flash.erased,
+                    -(span.address + span.content.size) % device->flash.write_size);
+    while (*link && (*link)->span.address < span.address)
+        link = &(*link)->next;
+    *content = (struct content){title, device, {span.address, buffer_bytes(&padded)}, false, *link};
+    return *link = content;
+}
+
+void contents_add(struct contents *contents, const char *title, struct kb_area area,
+                  struct bytes bytes)
+{
+    insert(contents, title, board_flash_of(&area), (struct span){area.address, bytes});
+}
+
+static const struct board_flash *device_at(const struct board *board, uint32_t address)
+{
+    for (const struct board_flash *device = board->flashes;
+         device < board->flashes + board->flash_count; device++)
+        if (device->section && device->mapped && address - device->flash.base < device->size)
+            return device;
+    return NULL;
+}
+
+static bool holds(struct bytes content, struct bytes wanted)
+{
+    for (size_t at = 0; at < content.size; at++)
+        if (bytes_start_with(bytes_from(content, at), wanted))
+            return true;
+    return false;
+}
+
+static void check_bootloader(const struct board *board, const struct board_trust *trust,
+                             const struct firmware *file, bool production)
+{
+    const struct kb_key *keys = trust->trust.keys;
+    const char *place = settings_place(board, "bootloader", "code");
+
+    if (file->has_address && file->address != board->code.address)
+        fail("%s: it starts at 0x%08x, and %s puts the bootloader at 0x%08x; give the one that was "
+             "built for this board",
+             file->path, file->address, place, board->code.address);
+    if (!file->content.size || file->content.size > board->code.size)
+        fail("%s: it is %s bytes, and %s gives the bootloader %s; give the one that was built for "
+             "this board",
+             file->path, grouped(file->content.size), place, grouped(board->code.size));
+    for (const struct kb_key *key = keys; key < keys + trust->trust.key_count; key++)
+        if (key->form != kb_form_carried &&
+            !holds(file->content, (struct bytes){key->name, key->hash->size}))
+            fail("%s: this bootloader does not trust %s; build it again from %s", file->path,
+                 trust->keys[key->id].name, board->path);
+    if (production && !holds(file->content, production_stamp(board, trust)))
+        fail("%s: this is no production build for the keys and layout of %s, so it may trust other "
+             "keys; build it with `configure --production`, or PRODUCTION in CMake",
+             file->path, board->path);
+}
+
+/* It lies as far from each slot as it does from the window, so either bank shows it in its place.
+ */
+static void add_to_bank(struct contents *contents, unsigned slot, struct bytes code)
+{
+    const struct board *board = contents->board;
+    const struct kb_area *area = &board->slots[0].slot[slot];
+    const struct board_flash *device = board_flash_of(area);
+    const struct board_range copy = {.address = area->address - board->slots[0].window.address +
+                                                board->code.address,
+                                     .size = board->code.size};
+
+    if (device_at(board, copy.address) != device ||
+        device_at(board, copy.address + copy.size - 1) != device ||
+        (copy.address != board->code.address && !memory_map_is_own(board, &copy)))
+        ini_fail(board->images[0].section, slot ? "secondary" : "primary",
+                 "this slot's bank needs a copy of the bootloader at 0x%08x, and that is not free "
+                 "flash; give both banks the layout that `code` and `window` have",
+                 copy.address);
+    insert(contents, "bootloader", device, (struct span){copy.address, code});
+}
+
+void contents_add_bootloader(struct contents *contents, const struct board_trust *trust,
+                             const struct firmware *file, bool production)
+{
+    const struct board *board = contents->board;
+
+    if (!board->code.size)
+        settings_missing(board, "bootloader", "code", "to place the bootloader");
+    check_bootloader(board, trust, file, production);
+    if (board->strategy == STRATEGY_DUAL_BANK) {
+        add_to_bank(contents, KB_PRIMARY, file->content);
+        add_to_bank(contents, KB_SECONDARY, file->content);
+    } else {
+        insert(contents, "bootloader", device_at(board, board->code.address),
+               (struct span){board->code.address, file->content});
+    }
+}
+
+void contents_add_key_hashes(struct contents *contents, const struct board_trust *trust)
+{
+    const struct kb_key *keys = trust->trust.keys;
+
+    for (const struct kb_key *key = keys; key < keys + trust->trust.key_count; key++) {
+        const struct board_key *use = board_key_use(contents->board, key->id);
+        if (use->otp.size)
+            contents_add(contents, text_of("hash of %s", ini_title(use->section)), use->otp_area,
+                         (struct bytes){key->name, key->hash->size});
+    }
+}
+
+void contents_add_secret(struct contents *contents)
+{
+    const struct board *board = contents->board;
+    uint8_t *secret = allocate(KB_SECRET_SIZE);
+
+    if (!board->secret.size)
+        settings_missing(board, "board", "secret", "to place a device secret");
+    if (RAND_priv_bytes(secret, KB_SECRET_SIZE) != 1)
+        fail("the system gave no random numbers, so nothing was written");
+    insert(contents, "device secret", device_at(board, board->secret.address),
+           (struct span){board->secret.address, {secret, KB_SECRET_SIZE}})
+        ->is_secret = true;
+}
+
+struct contents contents_split(struct contents *contents, const struct board_flash *device)
+{
+    struct contents taken = {contents->board, NULL};
+
+    for (struct content **link = &contents->first; *link;) {
+        if ((*link)->device == device) {
+            insert(&taken, (*link)->title, device, (*link)->span)->is_secret = (*link)->is_secret;
+            *link = (*link)->next;
+        } else {
+            link = &(*link)->next;
+        }
+    }
+    return taken;
+}
+
+/* A file has one address space, and a binary has no holes to leave another device out by. */
+static void check_fits_one_file(const struct content *first, const struct content *other,
+                                const char *path, bool hex)
+{
+    if (first->device == other->device)
+        return;
+    const struct content *apart =
+        !other->device || (first->device && !first->device->mapped) ? first : other;
+    if (hex && apart->device->mapped)
+        return;
+    fail("%s: the %s lies in %s, which cannot share this file with the %s; give it its own with "
+         "--split %s FILE%s",
+         path, apart->title, ini_title(apart->device->section),
+         (apart == first ? other : first)->title, apart->device->name,
+         apart->device->mapped ? ", or name the output .hex" : "");
+}
+
+struct bytes contents_file(const struct contents *contents, const char *path)
+{
+    const struct content *first = contents->first;
+    bool hex = firmware_name_is_hex(path);
+    size_t count = 0;
+
+    for (const struct content *content = first; content; content = content->next, count++)
+        check_fits_one_file(first, content, path, hex);
+    struct span *spans = allocate(count * sizeof *spans), *span = spans;
+    for (const struct content *content = first; content; content = content->next)
+        *span++ = content->span;
+    if (hex)
+        return intel_hex_encode(spans, spans_join(spans, count, NULL));
+
+    if (spans[count - 1].address - spans[0].address > FIRMWARE_MAX)
+        fail("%s: its pieces lie too far apart for a binary; name the output .hex", path);
+    spans_join(spans, count, first->device ? &first->device->flash.erased : &(uint8_t){0xff});
+    return spans[0].content;
+}

@@ -1,0 +1,40 @@
+/* What a line programs into a blank device, as pieces with their addresses. */
+#ifndef TOOL_FACTORY_CONTENTS_H
+#define TOOL_FACTORY_CONTENTS_H
+
+#include "board/trust.h"
+#include "firmware/firmware.h"
+
+struct content {
+    const char *title;
+    const struct board_flash *device; /* NULL for memory that no [flash] section describes */
+    struct span span;                 /* in whole write units */
+    bool is_secret;
+    struct content *next; /* by address */
+};
+
+struct contents {
+    const struct board *board;
+    struct content *first;
+};
+
+/* At the start of an area of the board. */
+void contents_add(struct contents *contents, const char *title, struct kb_area area,
+                  struct bytes bytes);
+
+/* In each bank. Fails unless it was built for these keys, and if asked, for production. */
+void contents_add_bootloader(struct contents *contents, const struct board_trust *trust,
+                             const struct firmware *file, bool production);
+
+void contents_add_key_hashes(struct contents *contents, const struct board_trust *trust);
+
+/* A new one, from the system's random numbers. */
+void contents_add_secret(struct contents *contents);
+
+/* Takes the pieces of one flash device out, and returns them. */
+struct contents contents_split(struct contents *contents, const struct board_flash *device);
+
+/* Intel HEX or binary, by the path's extension. A binary begins at the first piece. */
+struct bytes contents_file(const struct contents *contents, const char *path);
+
+#endif

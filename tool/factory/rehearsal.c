@@ -1,0 +1,179 @@
+#include "factory/rehearsal.h"
+
+#include <string.h>
+
+#include "base/try.h"
+#include "images/refusal.h"
+#include "images/view.h"
+#include "simulation/device.h"
+#include "storage/area.h"
+
+static kb_status run(struct sim_device *device, sim_action *action, const void *argument)
+{
+    struct sim_result result = sim_run(device, action, argument);
+    if (result.end == SIM_BREACH)
+        fail("the simulated flash was misused, so nothing was written: %s", device->power.breach);
+    return result.status;
+}
+
+/* Without padding or trailer, whose place the application may need blank. */
+static struct bytes bare_image(const struct firmware *file, const struct kb_slots *slots)
+{
+    struct kb_image image;
+    kb_status status = view_open(&image, file->content);
+
+    if (status != KB_OK)
+        fail("%s: %s", file->path, refusal_text(status));
+    if (image.size > slots->limit)
+        fail("%s: the image is %s bytes, and its slot takes %s; sign it with --board", file->path,
+             grouped(image.size), grouped(slots->limit));
+    return (struct bytes){file->content.data, image.size};
+}
+
+static void add_images(struct contents *contents, const struct image_set *set, unsigned slot)
+{
+    const struct board *board = contents->board;
+    bool at_offset = board->config.layout.mode == KB_MODE_SWAP_OFFSET;
+
+    for (size_t i = 0; i < set->count; i++) {
+        const struct kb_slots *slots = &board->slots[i];
+        uint32_t offset = slot == KB_SECONDARY ? slots->places[at_offset] : 0;
+        contents_add(contents, text_of("%simage %s", slot ? "staged " : "", board->images[i].name),
+                     kb_area_part(&slots->slot[slot], offset, slots->limit),
+                     bare_image(&set->files[i], slots));
+    }
+}
+
+/* As a probe would, into blank flash. The bootloader itself is no part of the model. */
+static kb_status program(struct sim_device *device, const void *argument)
+{
+    for (const struct content *content = argument; content; content = content->next) {
+        struct bytes bytes = content->span.content;
+        for (struct sim_flash *model = device->flashes; model->original; model++) {
+            const struct kb_area area = {&model->flash, content->span.address,
+                                         (uint32_t)bytes.size};
+            if (!content->device || model->original != &content->device->flash ||
+                area.address < model->first ||
+                area.address + area.size > model->first + model->size)
+                continue;
+            for (uint32_t at = 0, unit = model->flash.write_size; at < area.size; at += unit)
+                KB_TRY(kb_area_write(&area, at, bytes.data + at, unit));
+        }
+    }
+    return KB_OK;
+}
+
+static bool is_programmed(const struct kb_area *area, uint32_t offset)
+{
+    return offset < area->size && (*sim_cell(area, offset) & CELL_CONDITION) == CELL_PROGRAMMED;
+}
+
+/* Only the units that were programmed, so that the others can still be. */
+static void capture(struct contents *contents, const char *title, const struct kb_area *modelled)
+{
+    for (uint32_t at = 0; at < modelled->size; at++) {
+        uint32_t start = at;
+        while (is_programmed(modelled, at))
+            at++;
+        if (at > start)
+            contents_add(contents, title,
+                         (struct kb_area){sim_flash_of(modelled)->original,
+                                          modelled->address + start, at - start},
+                         bytes_copy(sim_bytes(modelled, start), at - start));
+    }
+}
+
+/* With the plain check and no observer: a seal, the record of a full check and a log entry are
+ * each about one device, which must make its own. */
+static kb_status add_initial_state(struct contents *contents, struct sim_device *device)
+{
+    const struct kb_config whole = device->config;
+
+    device->config.payload = NULL;
+    device->config.observe = NULL;
+    KB_TRY(run(device, program, contents->first));
+    kb_status status = run(device, sim_boot, NULL);
+    device->config = whole;
+    KB_TRY(status);
+
+    capture(contents, "initial state", &whole.layout.state);
+    for (size_t i = 0; i < whole.layout.image_count; i++)
+        capture(contents, "security counter", &whole.layout.images[i].otp);
+    return KB_OK;
+}
+
+static kb_status request_all(struct sim_device *device, const void *argument)
+{
+    (void)argument;
+    for (unsigned i = 0; i < device->config.layout.image_count; i++)
+        KB_TRY(kb_request(&device->config.layout, i, KB_REQUEST_PERMANENT));
+    return KB_OK;
+}
+
+static kb_status boot_counting_erases(struct sim_device *device, struct kb_version *version,
+                                      uint32_t *erases)
+{
+    sim_take_wear(device);
+    KB_TRY(run(device, sim_boot, NULL));
+    *erases = sim_take_wear(device).erases;
+    *version = device->images[0].header.version;
+    return run(device, sim_boot, NULL);
+}
+
+static kb_status change_over(struct sim_device *device, struct rehearsal *result, size_t *culprit)
+{
+    KB_TRY(run(device, request_all, NULL));
+    KB_TRY(run(device, sim_boot, NULL));
+    result->changeover_erases = sim_take_wear(device).erases;
+    for (unsigned i = 0; i < device->config.layout.image_count; i++) {
+        struct kb_report report;
+        KB_TRY(kb_read_report(&device->config.layout, i, &report));
+        *culprit = i;
+        if (report.reason != KB_OK && report.reason != KB_COMPANION)
+            return report.reason;
+    }
+    KB_TRY(run(device, sim_boot, NULL));
+    result->next_version = device->images[0].header.version;
+    return KB_OK;
+}
+
+static const char *blame(const struct sim_device *device, const struct image_set *set,
+                         kb_status status)
+{
+    size_t culprit = 0;
+
+    for (size_t i = 0; i < set->count; i++)
+        if (device->images[i].verdict != KB_ACCEPT)
+            culprit = i;
+    const struct kb_header *header = (const struct kb_header *)set->files[culprit].content.data;
+    bool encrypted = header->flags & KB_FLAGS_ENCRYPTED && device->config.decryption &&
+                     device->config.strategy != &kb_ram_load;
+    return text_of("%s: refused: %s%s", set->files[culprit].path, refusal_text(status),
+                   encrypted ? "; the first slot holds plaintext, so sign it with --clear" : "");
+}
+
+struct rehearsal rehearse(struct contents *contents, const struct board_trust *trust,
+                          const struct image_set *running, const struct image_set *staged)
+{
+    struct sim_device *device = simulated_device(contents->board);
+    struct bytes blank = bytes_copy(device->memory, device->memory_size);
+    struct rehearsal result = {0};
+    size_t culprit = 0;
+
+    sim_trust(device, trust->trust);
+    add_images(contents, running, KB_PRIMARY);
+    kb_status status = add_initial_state(contents, device);
+    if (status == KB_OK) {
+        add_images(contents, staged, KB_SECONDARY);
+        memcpy(device->memory, blank.data, blank.size);
+        status = run(device, program, contents->first);
+    }
+    if (status == KB_OK)
+        status = boot_counting_erases(device, &result.version, &result.first_boot_erases);
+    if (status != KB_OK)
+        result.refusal = blame(device, running, status);
+    else if (staged->count && (status = change_over(device, &result, &culprit)) != KB_OK)
+        result.refusal =
+            text_of("%s: refused: %s", staged->files[culprit].path, refusal_text(status));
+    return result;
+}
