@@ -21,6 +21,11 @@ set(core_kernels_rv32 rv32)
 set(core_flags_rv64 -march=rv64imac -mabi=lp64 -mcmodel=medany -mstrict-align)
 set(core_kernels_rv64)
 
+# Flash is device memory, which faults on an unaligned access. Only the kernels use SIMD.
+set(core_flags_a64 -march=armv8-a -mstrict-align -mgeneral-regs-only -mno-outline-atomics -fno-pie
+                   -fno-asynchronous-unwind-tables -fno-unwind-tables)
+set(core_kernels_a64 armv8a)
+
 if(NOT DEFINED core_flags_${KEELBOOT_CORE})
   message(FATAL_ERROR "KEELBOOT_CORE is \"${KEELBOOT_CORE}\"; cmake/cores.cmake lists the cores")
 endif()

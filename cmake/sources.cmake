@@ -22,11 +22,15 @@ function(keelboot_sources)
   endforeach()
 endfunction()
 
-# Adds every folder below the current one that has a CMakeLists.txt.
+# Adds every folder below the current one that has a CMakeLists.txt, but for those named in
+# KEELBOOT_OMIT: a build for one board saves the time of compiling what that board does not use.
 function(keelboot_subdirectories)
   file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
   foreach(list IN LISTS lists)
     cmake_path(GET list PARENT_PATH folder)
-    add_subdirectory(${folder})
+    cmake_path(GET folder FILENAME name)
+    if(NOT name IN_LIST KEELBOOT_OMIT)
+      add_subdirectory(${folder})
+    endif()
   endforeach()
 endfunction()

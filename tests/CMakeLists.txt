@@ -1,4 +1,6 @@
-if(CMAKE_CROSSCOMPILING)
+if(KEELBOOT_CORE STREQUAL a64)
+  add_subdirectory(qemu/aarch64 EXCLUDE_FROM_ALL)
+elseif(CMAKE_CROSSCOMPILING)
   # kernels/CORE.elf holds every function of the device library, for tests to call one by one.
   file(CONFIGURE OUTPUT nothing.c CONTENT "typedef int nothing;\n")
   add_executable(kernels ${CMAKE_CURRENT_BINARY_DIR}/nothing.c)

@@ -69,7 +69,17 @@
     X(124, LAST_KEY, "the image would retire a key that the device cannot do without")             \
     X(125, ORDER_UNMET, "the image lacks a signature that its own order requires")                 \
     X(130, NO_RECOVERY, "the bootloader has no serial recovery")                                   \
-    X(131, RECOVERY_OVER, "serial recovery has ended; reset")
+    X(131, RECOVERY_OVER, "serial recovery has ended; reset")                                      \
+    X(140, FIT_FORM, "the payload is not a well-formed FIT image")                                 \
+    X(141, FIT_CONFIGURATION, "the FIT's default configuration lacks a part that it needs")        \
+    X(142, FIT_DATA, "a part of the FIT is empty, or lies outside the payload")                    \
+    X(143, FIT_UNSUPPORTED, "the FIT asks for an overlay, a cipher or a further part")             \
+    X(144, FIT_COMPRESSED, "the FIT's kernel or device tree is compressed")                        \
+    X(145, FIT_KERNEL, "the FIT's kernel is not a little-endian arm64 Linux Image")                \
+    X(146, FIT_TREE, "the FIT's device tree is malformed, or larger than 2 MiB")                   \
+    X(147, FIT_ALIGNMENT, "an address in the FIT breaks the arm64 boot protocol")                  \
+    X(148, FIT_ROOM, "a part of the FIT does not load inside the free RAM")                        \
+    X(149, FIT_OVERLAP, "two parts of the FIT would overlap in RAM")
 
 #define KB_STATUS_ENUMERATOR(number, name, sentence) KB_##name = (number),
 typedef enum { KB_STATUSES(KB_STATUS_ENUMERATOR) } kb_status;

@@ -7,7 +7,8 @@ import shlex
 import sys
 from pathlib import Path
 
-TARGETS = {"arm-none-eabi-gcc": "arm-none-eabi", "riscv64-unknown-elf-gcc": "riscv32-unknown-elf"}
+TARGETS = {"arm-none-eabi-gcc": "arm-none-eabi", "riscv64-unknown-elf-gcc": "riscv32-unknown-elf",
+           "aarch64-linux-gnu-gcc": "aarch64-none-elf"}
 
 
 def for_clang(command: str) -> list[str]:

@@ -2,7 +2,11 @@ keelboot_sources(status.c verdict.c wipe.c)
 
 if(CMAKE_CROSSCOMPILING)
   # The compiler makes its own calls to these after link-time optimisation, so they stay outside it.
-  add_library(keelboot_runtime STATIC memory.c)
+  set(memory memory.c)
+  if(armv8a IN_LIST KEELBOOT_KERNEL_FOLDERS)
+    set(memory armv8a/memory.S)
+  endif()
+  add_library(keelboot_runtime STATIC ${memory})
   target_include_directories(keelboot_runtime PRIVATE ..)
   target_compile_options(keelboot_runtime PRIVATE -fno-lto -fno-tree-loop-distribute-patterns)
   target_link_libraries(keelboot_device PUBLIC keelboot_runtime gcc)

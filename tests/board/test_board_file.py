@@ -19,7 +19,7 @@ MISTAKES = [
     (("counter = state", "countr = state"), "countr", "did you mean `counter`?"),
     (("counter = state", "log = yes"), "log = yes", "move it to [bootloader]"),
     (("core = m4", "format = 2"), "format = 2", "reads format 1"),
-    (("core = m4", "core = m9"), "core = m9", "m0plus, m3, m4 or m7"),
+    (("core = m4", "core = m9"), "core = m9", "rv32, rv64 or a64"),
     (("core = m4", "core = " + "m" * 200), "core = mm", "longer than"),
     (("= 0x200\n", "=\n"), "header-size", "a value is missing"),
     (("= 0x200\n", "= 0512\n"), "header-size", "such as 4096, 0x1000 or 4K"),

@@ -19,10 +19,10 @@ def start(tmp_path):
     """Powers a board on, halted: with `flash` as its content, or else with what the file holds."""
     machines = []
 
-    def start(board, flash=None, **options):
+    def start(board, flash=None, kind=Machine, **options):
         if flash is not None:
             (tmp_path / "flash.bin").write_bytes(flash)
-        machines.append(Machine(board, tmp_path / "flash.bin", **options))
+        machines.append(kind(board, tmp_path / "flash.bin", **options))
         return machines[-1]
 
     yield start

@@ -47,7 +47,8 @@ class Board:
 
     def symbol(self, name):
         """The address of a function or label in the bootloader."""
-        table = subprocess.check_output(["arm-none-eabi-nm", self.folder / "bootloader.elf"])
+        nm = "nm" if self.machine.endswith("64") else "arm-none-eabi-nm"
+        table = subprocess.check_output([nm, self.folder / "bootloader.elf"])
         return int(re.search(rf"^(\w+) . {name}$", table.decode(), re.M)[1], 16)
 
     def flash(self, primary=b""):
@@ -56,6 +57,33 @@ class Board:
         start = self.primary.start - self.flash_address
         content[start:start + len(primary)] = primary
         return content
+
+
+class Example(Board):
+    """A board of examples/, whose images are someone else's programs."""
+
+    def __init__(self, name, machine):
+        self.machine, self.folder = machine, ROOT / "build/examples" / name
+        self.file = ROOT / "examples" / name / "board.ini"
+        self.settings = configparser.ConfigParser()
+        self.settings.read(self.file)
+        self.flash_address = int(self.settings["flash main"]["address"], 0)
+        self.code = self.range("bootloader", "code")
+
+    def program(self, file, images):
+        """Writes each of `images` to its key's (image, slot). The file stays sparse: only the state
+        area and the ends of those slots are erased, and a padded image's trailer moves there."""
+        state = self.range("update", "state")
+        pieces = {state.start: b"\xff" * len(state)}
+        for (name, slot), image in images.items():
+            area = self.range(f"image {name}", slot)
+            pieces[area.start] = image
+            trailer = image[-256:] if image[-256:-128] == b"\xff" * 128 else b"\xff" * 256
+            pieces[area.stop - len(trailer)] = trailer
+        with open(file, "wb") as flash:
+            for address, content in pieces.items():
+                flash.seek(address - self.flash_address)
+                flash.write(content)
 
 
 class Machine:
@@ -168,6 +196,12 @@ class Machine:
         assert self._ask(f"Z{point}") == "OK"
         assert self._ask("c").startswith("T05")
         assert self._ask(f"z{point}") == "OK"
+
+    def run_alone_until(self, core, address):
+        """Lets only this core run, up to the instruction at `address`."""
+        assert self._ask(f"Z1,{address:x},2") == "OK"
+        assert re.match(rf"T05thread:0*{core + 1:x};", self._ask(f"vCont;c:{core + 1:x}"))
+        assert self._ask(f"z1,{address:x},2") == "OK"
 
     def send(self, content):
         self.process.stdin.write(content)

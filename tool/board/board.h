@@ -10,7 +10,16 @@
 
 enum { BOARD_FORMAT = 1, BOARD_FLASHES_MAX = 8, BOARD_KEYS_MAX = 32 };
 
-enum board_core { CORE_M0PLUS, CORE_M3, CORE_M4, CORE_M7, CORE_M33, CORE_RV32, CORE_RV64 };
+enum board_core {
+    CORE_M0PLUS,
+    CORE_M3,
+    CORE_M4,
+    CORE_M7,
+    CORE_M33,
+    CORE_RV32,
+    CORE_RV64,
+    CORE_A64
+};
 enum board_strategy {
     STRATEGY_SWAP,
     STRATEGY_OVERWRITE,
@@ -162,6 +171,11 @@ uint32_t board_home(const struct board *board, unsigned index, unsigned slot);
 static inline const struct board_flash *board_flash_of(const struct kb_area *area)
 {
     return (const struct board_flash *)area->flash;
+}
+
+static inline bool board_is_cortex_m(const struct board *board)
+{
+    return board->core <= CORE_M33;
 }
 
 static inline bool board_has(uint32_t set, unsigned member)

@@ -1,3 +1,4 @@
+#include "board/aarch64.h"
 #include "board/auditing.h"
 #include "board/decryption.h"
 #include "board/generate.h"
@@ -202,6 +203,11 @@ static const char *uuid_array(const uint8_t *uuid)
                 : "NULL";
 }
 
+static bool has_rules(const struct board *board)
+{
+    return board->config.rules || board_is_aarch64(board);
+}
+
 static void print_policy(struct buffer *out, const struct board *board)
 {
     const struct kb_config *config = &board->config;
@@ -212,16 +218,18 @@ static void print_policy(struct buffer *out, const struct board *board)
                           uuid_array(config->products[i].class_uuid));
         buffer_printf(out, "};\n");
     }
-    if (config->rules) {
+    if (has_rules(board)) {
         buffer_printf(out, "\nstatic kb_rule *const rules[] = {");
-        for (kb_rule *const *rule = config->rules; *rule; rule++)
+        for (kb_rule *const *rule = config->rules; rule && *rule; rule++)
             buffer_printf(out, "%s, ", rule_symbol(*rule));
-        buffer_printf(out, "NULL};\n");
+        buffer_printf(out, "%sNULL};\n", board_is_aarch64(board) ? "kb_aarch64_rule_linux, " : "");
     }
 }
 
 static const char *jump_symbol(const struct board *board)
 {
+    if (board_is_aarch64(board))
+        return "kb_aarch64_jump_linux";
     if (board_is_riscv(board))
         return board->start_all_harts ? "kb_riscv_jump_all" : "kb_riscv_jump";
     return board->vtor ? "kb_cortex_m_jump" : "kb_cortex_m_jump_forwarding";
@@ -254,6 +262,7 @@ const char *generate_bootloader_config(const struct board *board, const struct b
 
     print_common(&out, board, board->recovery.stream);
     print_keys(&out, trust);
+    aarch64_print(&out, board);
     print_policy(&out, board);
     const char *keyring = keyring_print(&out, board);
     print_hand_over(&out, board);
@@ -279,7 +288,7 @@ const char *generate_bootloader_config(const struct board *board, const struct b
     print_member(&out, "payload", "", payload);
     print_member(&out, "keyring", "", keyring);
     print_member(&out, "counter", "&", counter_symbol(board));
-    print_member(&out, "rules", "", config->rules ? "rules" : NULL);
+    print_member(&out, "rules", "", has_rules(board) ? "rules" : NULL);
     print_member(&out, "check_set", "", config->check_set ? "kb_check_dependencies" : NULL);
     print_member(&out, "publish", "", config->publish ? "kb_publish" : NULL);
     print_member(&out, "observe", "", board->log || board->audit.size ? "kb_board_observe" : NULL);

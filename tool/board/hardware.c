@@ -1,6 +1,7 @@
 #include "board/hardware.h"
 
 #include "base/bytes.h"
+#include "board/aarch64.h"
 #include "board/riscv.h"
 #include "board/secret.h"
 #include "board/settings.h"
@@ -40,7 +41,7 @@ static void check_protections(const struct board *board)
 
 static void check_vector_tables(const struct board *board)
 {
-    uint32_t unit = board->vtor && !board_is_riscv(board) ? VTOR_ALIGNMENT : 4;
+    uint32_t unit = board->vtor && board_is_cortex_m(board) ? VTOR_ALIGNMENT : 4;
     const struct board_image *image = &board->images[0];
 
     for (unsigned slot = KB_PRIMARY; slot <= KB_SECONDARY; slot++) {
@@ -82,6 +83,7 @@ void hardware_check(const struct board *board)
 {
     check_needed(board);
     riscv_check(board);
+    aarch64_check(board);
     check_vector_tables(board);
     check_protections(board);
     secret_check_hardware(board);

@@ -193,3 +193,9 @@ struct board_range memory_map_bootloader_ram(const struct board *board)
     ram.size = ram.size < DEFAULT_BOOT_RAM ? ram.size : DEFAULT_BOOT_RAM;
     return ram;
 }
+
+struct board_range memory_map_loading_room(const struct board *board)
+{
+    struct board_range own = memory_map_bootloader_ram(board);
+    return free_ram(board, &own);
+}

@@ -16,4 +16,7 @@ struct board_range memory_map_application_ram(const struct board *board);
 /* The bootloader's `ram`, or else the start of the application's. */
 struct board_range memory_map_bootloader_ram(const struct board *board);
 
+/* The largest piece that the bootloader can fill while it runs. */
+struct board_range memory_map_loading_room(const struct board *board);
+
 #endif

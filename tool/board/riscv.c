@@ -14,8 +14,9 @@ void riscv_check(const struct board *board)
     if (!board_is_riscv(board)) {
         refuse_key(board, "board", "pmp");
         refuse_key(board, "bootloader", "start-all-harts");
-        return;
     }
+    if (board_is_cortex_m(board))
+        return;
     refuse_key(board, "board", "vtor");
     refuse_key(board, "bootloader", "tcm");
     if (board_has(board->rules, RULE_VECTORS))

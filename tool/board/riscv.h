@@ -11,7 +11,7 @@ static inline bool board_is_riscv(const struct board *board)
     return board->core == CORE_RV32 || board->core == CORE_RV64;
 }
 
-/* Refuses the keys of one architecture on the other. */
+/* Refuses the keys of one architecture on another. */
 void riscv_check(const struct board *board);
 
 /* The symbols that ports/arch/riscv needs in any linker script, and those for the bootloader's. */

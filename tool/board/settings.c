@@ -9,7 +9,7 @@
 
 enum { DEFAULT_HEADER_SIZE = 0x200 };
 
-const char *const core_names[] = {"m0plus", "m3", "m4", "m7", "m33", "rv32", "rv64", NULL};
+const char *const core_names[] = {"m0plus", "m3", "m4", "m7", "m33", "rv32", "rv64", "a64", NULL};
 const char *const strategy_names[] = {"swap", "overwrite", "direct", "dual-bank", "ram-load", NULL};
 const char *const protection_names[] = {"bootloader-lock", "read-lock",   "state-lock",
                                         "slot-lock",       "secret-lock", NULL};

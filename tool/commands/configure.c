@@ -2,6 +2,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "board/aarch64.h"
 #include "board/decryption.h"
 #include "board/generate.h"
 #include "board/hardware.h"
@@ -53,6 +54,9 @@ static void check_options(const struct arguments *arguments, const struct board 
              settings_place(board, "board", "core"), core_names[board->core], core,
              core_names[board->core]);
 
+    if (board_is_aarch64(board) && option_is_set(arguments, "application"))
+        fail("--application: the a64 core of %s starts Linux; make a FIT image with mkimage",
+             board->path);
     option_exclude(arguments, "application", "key");
     option_exclude(arguments, "application", "production");
     option_exclude(arguments, "application", "decrypt-key");

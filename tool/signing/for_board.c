@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/bytes.h"
+#include "board/aarch64.h"
 #include "board/otp_keys.h"
 #include "board/settings.h"
 #include "encryption/device_key.h"
@@ -118,12 +119,18 @@ static bool starts_with_zeros(struct bytes content, size_t count)
     return bytes_start_with(content, (struct bytes){allocate(count), count});
 }
 
+/* The room for the header that the firmware itself begins with. */
+static uint32_t header_gap(const struct target *target)
+{
+    return option_is_set(target->arguments, "pad-header") ? 0 : target->image->header_size;
+}
+
 static void check_link_address(const struct target *target, const struct firmware *firmware)
 {
     const struct board *board = target->board;
     uint32_t home = option_number(target->arguments, "load-addr", 0, UINT32_MAX, target->home);
     uint32_t table = home + target->image->header_size;
-    uint32_t gap = option_is_set(target->arguments, "pad-header") ? 0 : target->image->header_size;
+    uint32_t gap = header_gap(target);
     const char *way_out =
         text_of("%s runs it from 0x%08x, after the header; link it for that address, as the script "
                 "from `keelboot configure --application` does",
@@ -157,6 +164,9 @@ struct slot slot_for_board(struct arguments *arguments, const struct firmware *f
     if (!starts_with_zeros(firmware->content, target.image->header_size))
         imply(&target, "pad-header", NULL);
     check_link_address(&target, firmware);
+    if (target.index == 0)
+        aarch64_check_payload(target.board, firmware->path,
+                              bytes_from(firmware->content, header_gap(&target)));
 
     struct slot slot = slot_from_options(arguments, firmware);
     slot.limit = target.board->slots[target.index].limit;

@@ -1,10 +1,11 @@
 /* CFI flash with Intel's command set, as two 16-bit chips side by side. A bank shows its status in
  * place of its contents until a command has ended, so the commands run from RAM: an application can
- * then program the bank that it runs from. */
-#include "chips/virt/virt.h"
+ * then program the bank that it runs from. The Arm virt machine has the same flash. */
+#include "keelboot/port.h"
 
-#define IN_RAM     __attribute__((section(".ram_text"), noinline))
-#define BOTH(code) (UINT32_C(0x00010001) * (code))
+#define CELLS(address) (*(volatile uint32_t *)(uintptr_t)(address))
+#define IN_RAM         __attribute__((section(".ram_text"), noinline))
+#define BOTH(code)     (UINT32_C(0x00010001) * (code))
 
 enum { ERASE = 0x20, CLEAR_STATUS = 0x50, CONFIRM = 0xd0, WRITE_BUFFER = 0xe8, READ_ARRAY = 0xff };
 enum { STATUS_READY = 0x80, STATUS_ERRORS = 0x3a };
@@ -53,13 +54,13 @@ static kb_status program(const struct kb_flash *flash, uint32_t address, const v
     /* QEMU lets programming set bits again, which would hide a missing erase. */
     (void)flash;
     for (uint32_t offset = 0; offset < size; offset += 4)
-        if (KB_REGISTER(address + offset) != UINT32_MAX)
+        if (CELLS(address + offset) != UINT32_MAX)
             return KB_FLASH_DAMAGED;
 
     while (size && status == KB_OK) {
         uint32_t room = BUFFER_SIZE - address % BUFFER_SIZE;
         uint32_t piece = size < room ? size : room;
-        status = write_buffer(&KB_REGISTER(address), words, piece / 4);
+        status = write_buffer(&CELLS(address), words, piece / 4);
         address += piece;
         words += piece / 4;
         size -= piece;
@@ -70,8 +71,8 @@ static kb_status program(const struct kb_flash *flash, uint32_t address, const v
 static IN_RAM kb_status erase(const struct kb_flash *flash, uint32_t address, uint32_t size)
 {
     (void)flash, (void)size;
-    KB_REGISTER(address) = BOTH(ERASE);
-    return confirm(&KB_REGISTER(address));
+    CELLS(address) = BOTH(ERASE);
+    return confirm(&CELLS(address));
 }
 
 const struct kb_flash_driver kb_virt_flash = {kb_memory_read, program, erase, kb_memory_map};
