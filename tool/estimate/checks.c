@@ -50,7 +50,9 @@ static int64_t by_parts(const struct estimate *whole, struct checked_product pro
                         int64_t one_in)
 {
     int64_t size = content_size(product);
-    int64_t count = kb_min(payload_default_parts(product.cores), (uint32_t)(size / KB_CELL_MIN));
+    int64_t blocks = (size - 1) / KB_CELL_MIN / payload_default_parts(product.cores) + 1;
+    int64_t chunk = blocks * KB_CELL_MIN;
+    int64_t count = (size + chunk - 1) / chunk;
     int64_t alone =
         without_pass(whole, product) +
         with_own_hash(whole, product.core, MANIFEST_BYTES + count * KB_PART_DIGEST_SIZE);
@@ -60,7 +62,7 @@ static int64_t by_parts(const struct estimate *whole, struct checked_product pro
                                   kb_min(product.image_size, KB_VECTORS_SIZE));
     /* The bytes that bind a part to its place cost one more block. */
     return shared_out(product.cores, alone, count / one_in,
-                      estimate_hashing("blake2s-fast", product.core, size / count + KB_CELL_MIN));
+                      estimate_hashing("blake2s-fast", product.core, chunk + KB_CELL_MIN));
 }
 
 /* No signature is checked, but its bytes are read. The HMACs use the keys' variant of SHA-256. */
