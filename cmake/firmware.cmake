@@ -55,6 +55,7 @@ function(_keelboot_add_program target inputs)
   if(arg_UNPARSED_ARGUMENTS OR NOT arg_BOARD)
     message(FATAL_ERROR "${target}: give BOARD and only known keywords: ${arg_UNPARSED_ARGUMENTS}")
   endif()
+  cmake_path(ABSOLUTE_PATH arg_BOARD) # and with it, the paths in the depfile
   _keelboot_add_libraries(${arg_BOARD})
   set(stem ${target})
   if(arg_OUTPUT)

@@ -134,7 +134,8 @@ def test_keys_take_their_own_settings_or_the_defaults(keelboot, board):
     assert re.findall(r"verify = kb_(\w+), .hash = &kb_(\w+),.*?id = (\d)", text, re.S) == [
         ("rsa2048_pkcs1_small", "sha256_small", "0"), ("ed25519_prepared", "sha512_fast", "1"),
         ("ed25519_prepared_challenged", "sha512_fast", "1"), ("ed25519_small", "sha256_small", "2")]
-    assert Path("d").read_text() == "out/config.c: a\\ b/keys/rsa.pem a\\ b/keys/new.pem\n"
+    assert Path("d").read_text() == (
+        "out/config.c: a\\ b/board.ini a\\ b/keys/rsa.pem a\\ b/keys/new.pem\n")
 
 
 @pytest.mark.parametrize("options, message", [

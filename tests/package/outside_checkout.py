@@ -4,7 +4,6 @@ The checkout gives a source archive. That is unpacked and built into a .deb, whi
 uses. A second project fetches the same source with git, which makes a second build of everything.
 """
 import os
-import select
 import shutil
 import subprocess
 import tarfile
@@ -45,7 +44,6 @@ def boot(project):
                           stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as qemu:
         output = b""
         while b"app: ready" not in output and b"halted" not in output:
-            select.select([qemu.stdout], [], [])
             more = os.read(qemu.stdout.fileno(), 4096)
             assert more, output
             output += more

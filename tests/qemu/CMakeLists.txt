@@ -57,6 +57,13 @@ endfunction()
 
 set(example SOURCES ${PROJECT_SOURCE_DIR}/examples/app/main.c)
 set(probe SOURCES probe.c probe_entry.S)
+set(low_flash "
+
+[flash code]
+driver = kb_mps2_flash
+address = 0x20000
+sectors = 224 x 4K
+write-size = 8")
 
 foreach(name microbit mps2-an385 mps2-an386 mps2-an500 mps2-an521)
   test_board(untidy-${name} ${name} SOURCES untidy_main.c EDIT "log = yes" "log = no")
@@ -82,6 +89,11 @@ test_board(mldsa87 mps2-an500 KEYS mldsa87 NO_USUAL_KEY
            EDIT "4M at 0x20000000" "256K at 0x20000000" "0x203fff00" "0x2003ff00"
                 "tcm = " "# tcm = " "= prepared" "= prepared\nhash = sha256, sha512")
 test_application(app SOURCES tiny.c)
+
+# For a Zephyr that is linked as for MCUboot on the MPS2, with its slot at 0x20000.
+test_board(mldsa87-low-slot mps2-an500 KEYS mldsa87 NO_USUAL_KEY
+           EDIT "1M at 0x60100000" "512K at 0x20000" "secondary = 1M" "secondary = 512K"
+                "= prepared" "= prepared${low_flash}")
 
 test_board(hybrid mps2-an500 KEYS mldsa65
            EDIT "= prepared" "= prepared\nhash = sha256\n[policy]\nrequire = ed25519 and mldsa65")
@@ -111,13 +123,7 @@ test_application(app ${example} outer_flash.c)
 # Someone's own firmware, for the demo: it is linked for another address than the board's.
 test_board(low-slot mps2-an386
            EDIT "1M at 0x21100000" "512K at 0x20000" "secondary = 1M" "secondary = 512K"
-                "= prepared" "= prepared
-
-[flash code]
-driver = kb_mps2_flash
-address = 0x20000
-sectors = 224 x 4K
-write-size = 8")
+                "= prepared" "= prepared${low_flash}")
 test_application(app ${example})
 
 set(payload "[payload]\ncheck =")

@@ -57,7 +57,7 @@ struct board_flash {
     const struct ini_section *section;
     const char *name;
     const char *driver;     /* the C name, or NULL */
-    const char *devicetree; /* the label of its node in Zephyr, "none", or NULL */
+    const char *devicetree; /* the label of its node in Zephyr, or NULL */
     uint32_t size, sector_runs;
     bool mapped, write_once;
 };

@@ -186,6 +186,7 @@ static void *begin_flash(struct board *board, const struct ini_section *section)
     *device = (struct board_flash){
         .flash.erased = 0xff, .section = section, .mapped = true, .write_once = true};
     device->name = *section->name ? section->name : "flash";
+    device->devicetree = device == board->flashes ? "flash0" : NULL;
     return device;
 }
 

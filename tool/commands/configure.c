@@ -29,12 +29,14 @@ static void append_make_word(struct buffer *rule, const char *path)
         buffer_printf(rule, "%s%c", *path == '$' ? "$" : strchr(" #", *path) ? "\\" : "", *path);
 }
 
-/* Tells the build of the key files that only the board file names. */
+/* Tells the build of the key files that only the board file names. The board file stands first,
+ * because CMake takes a rule with no inputs for one that is always out of date. */
 static const char *dependency_rule(const struct board *board, const char *target)
 {
     struct buffer rule = {0};
     append_make_word(&rule, target);
-    buffer_printf(&rule, ":");
+    buffer_printf(&rule, ": ");
+    append_make_word(&rule, board->path);
     for (size_t i = 0; i < board->key_count; i++) {
         buffer_printf(&rule, " ");
         append_make_word(&rule, board_key_path(board, &board->keys[i]));

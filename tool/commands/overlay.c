@@ -1,6 +1,4 @@
 /* A board file as a devicetree overlay, with the labels that Zephyr uses for MCUboot. */
-#include <string.h>
-
 #include "board/memory_map.h"
 #include "board/settings.h"
 #include "cli/command.h"
@@ -43,20 +41,10 @@ static const struct partition *partitions_of(const struct board *board)
     return list;
 }
 
-static bool has_node(const struct board_flash *device)
-{
-    return !device->devicetree || strcmp(device->devicetree, "none") != 0;
-}
-
 static const char *node_of(const struct board *board, const struct board_flash *device)
 {
-    if (!has_node(device))
-        return text_of("keelboot_flash%td", device - board->flashes);
-    if (!device->devicetree && device != board->flashes)
-        ini_fail(device->section, NULL,
-                 "`devicetree` is needed for an overlay; add the label of this flash's node, as in "
-                 "`devicetree = mx25r64`");
-    return device->devicetree ? device->devicetree : "flash0";
+    return device->devicetree ? device->devicetree
+                              : text_of("keelboot_flash%td", device - board->flashes);
 }
 
 static void print_flash_node(struct buffer *out, const struct board *board,
@@ -65,8 +53,8 @@ static void print_flash_node(struct buffer *out, const struct board *board,
     const struct kb_flash *flash = &device->flash;
     if (!device->mapped)
         ini_fail(device->section, "devicetree",
-                 "devicetree: Zephyr reaches a flash that is not mapped through its driver's node; "
-                 "give that node's label");
+                 "Zephyr reaches a flash that is not mapped through its driver's node; give "
+                 "that node's label, as in `devicetree = mx25r64`");
     buffer_printf(out,
                   "\n/ {\n\t%s: flash@%x {\n\t\tcompatible = \"soc-nv-flash\";\n"
                   "\t\treg = <0x%x 0x%x>;\n\t\twrite-block-size = <%u>;\n",
@@ -92,7 +80,7 @@ static void print_flash(struct buffer *out, const struct board *board,
     }
     if (!nodes.size)
         return;
-    if (!has_node(device))
+    if (!device->devicetree)
         print_flash_node(out, board, device);
     buffer_printf(out,
                   "\n&%s {\n\tpartitions {\n\t\tcompatible = \"fixed-partitions\";\n"
@@ -141,7 +129,7 @@ static const char *overlay_text(const struct board *board, const struct argument
 
     buffer_printf(&out, BANNER "\n");
     for (const struct partition *each = partitions; each->label; each++)
-        if (each->is_mcuboots && has_node(board_flash_of(&each->area)) &&
+        if (each->is_mcuboots && board_flash_of(&each->area)->devicetree &&
             !option_is_set(arguments, "no-partitions-yet"))
             buffer_printf(&out, "/delete-node/ &%s;\n", each->node_label);
     buffer_printf(&out,

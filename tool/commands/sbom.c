@@ -104,8 +104,9 @@ static void add_algorithm(json_t *components, const char *symbol, const char *pr
                   primitive, "cryptoFunctions", function));
 }
 
-/* A key is known by the digest under which images name it. */
-static void add_keys(json_t *components, const struct board_trust *trust)
+/* A key is known by the digest under which images name it. One in OTP belongs to each device, and
+ * is no part of the bootloader. */
+static void add_keys(json_t *components, const struct board *board, const struct board_trust *trust)
 {
     for (size_t i = 0; i < trust->trust.key_count; i++) {
         const struct kb_key *key = &trust->trust.keys[i];
@@ -114,6 +115,8 @@ static void add_keys(json_t *components, const struct board_trust *trust)
 
         add_algorithm(components, device->verifier, "signature", "verify");
         add_algorithm(components, device->hash, "hash", "digest");
+        if (board_key_use(board, key->id)->otp.size)
+            continue;
         json_object_set_new(add_component(components, "cryptographic-asset",
                                           text_of("%s-%.16s", device->verifier, id),
                                           text_of("trusted key %u", key->id)),
@@ -175,7 +178,7 @@ static int run(const struct arguments *arguments)
     add_file(components, board->path);
     for (size_t i = 0; i < option_count(arguments, "source"); i++)
         add_file(components, option_text_at(arguments, "source", i));
-    add_keys(components, &trust);
+    add_keys(components, board, &trust);
     file_write(output, bytes_of_text(bill_text(metadata_of(board, program, compiler), components)));
     return EXIT_DONE;
 }
