@@ -45,33 +45,49 @@ static unsigned echo(struct kb_session *session)
     return text->content ? KB_RC_OK : KB_RC_INVALID;
 }
 
-static unsigned obey(struct kb_session *session, uint32_t command, bool writes)
+/* There is no console echo to turn off, but clients expect to be told that it is. */
+static unsigned agree(struct kb_session *session)
 {
-    const struct kb_recovery *recovery = kb_recovery_of(session);
+    kb_cbor_put_number(&session->reply, "rc", KB_RC_OK);
+    return KB_RC_OK;
+}
 
-    switch (command) {
+static unsigned reset(struct kb_session *session)
+{
+    session->reset_asked = true;
+    return KB_RC_OK;
+}
+
+static unsigned tell_parameters(struct kb_session *session)
+{
+    kb_cbor_put_number(&session->reply, "buf_size", kb_recovery_of(session)->buffer_size);
+    kb_cbor_put_number(&session->reply, "buf_count", 1);
+    return KB_RC_OK;
+}
+
+static kb_recovery_command *find_command(const struct kb_session *session, const uint8_t *message)
+{
+    bool writes = message[KB_SMP_OPERATION] & KB_SMP_WRITE;
+
+    switch (kb_load_be16(message + KB_SMP_GROUP) << 8 | message[KB_SMP_ID]) {
     case KB_SMP_ECHO:
-        return echo(session);
+        return echo;
     case KB_SMP_CONSOLE_ECHO:
-        kb_cbor_put_number(&session->reply, "rc", KB_RC_OK);
-        return KB_RC_OK;
+        return agree;
     case KB_SMP_RESET:
-        session->reset_asked = writes;
-        return writes ? KB_RC_OK : KB_RC_UNSUPPORTED;
+        return writes ? reset : NULL;
     case KB_SMP_PARAMETERS:
-        kb_cbor_put_number(&session->reply, "buf_size", recovery->buffer_size);
-        kb_cbor_put_number(&session->reply, "buf_count", 1);
-        return KB_RC_OK;
+        return tell_parameters;
     case KB_SMP_IMAGE_STATE:
-        return writes ? kb_smp_set_state(session) : kb_smp_list(session);
+        return writes ? kb_smp_set_state : kb_smp_list;
     case KB_SMP_UPLOAD:
-        return writes ? kb_smp_upload(session) : KB_RC_UNSUPPORTED;
+        return writes ? kb_smp_upload : NULL;
     case KB_SMP_EXPLAIN:
-        return kb_smp_explain(session);
+        return kb_smp_explain;
     case KB_SMP_AUDIT:
-        return recovery->read_audit ? recovery->read_audit(session) : KB_RC_UNSUPPORTED;
+        return kb_recovery_of(session)->read_audit;
     default:
-        return KB_RC_UNSUPPORTED;
+        return NULL;
     }
 }
 
@@ -84,13 +100,12 @@ uint32_t kb_smp_answer(struct kb_session *session, uint8_t *message, uint32_t si
         (message[KB_SMP_OPERATION] & KB_SMP_OPERATION_BITS & ~KB_SMP_WRITE) != KB_SMP_READ)
         return 0;
     bool understood = read_arguments(session->arguments, message + KB_SMP_BODY, size - KB_SMP_BODY);
-    uint32_t command = kb_load_be16(message + KB_SMP_GROUP) << 8 | message[KB_SMP_ID];
+    kb_recovery_command *command = find_command(session, message);
 
     /* The map's head takes the place of the request's, so it harms no argument. */
     *reply = (struct kb_cbor_writer){message + KB_SMP_BODY, capacity - KB_SMP_BODY, 0};
     kb_cbor_put(reply, KB_CBOR_MAP | KB_CBOR_INDEFINITE);
-    unsigned result = understood ? obey(session, command, message[KB_SMP_OPERATION] & KB_SMP_WRITE)
-                                 : KB_RC_INVALID;
+    unsigned result = !command ? KB_RC_UNSUPPORTED : understood ? command(session) : KB_RC_INVALID;
     if (result == KB_RC_OK && reply->size >= reply->capacity)
         result = KB_RC_NO_ROOM;
     if (result != KB_RC_OK) {

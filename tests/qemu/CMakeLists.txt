@@ -70,6 +70,8 @@ foreach(name microbit mps2-an385 mps2-an386 mps2-an500 mps2-an521)
   test_application(probe ${probe})
 endforeach()
 
+test_board(no-recovery mps2-an386 EDIT "stream = " "# stream = " "pin = " "# pin = ")
+
 test_board(watchdog mps2-an385 EDIT "log = yes" "log = yes\nwatchdog-ms = 10")
 
 test_board(overwrite mps2-an385 KEYS p256 rsa2048
