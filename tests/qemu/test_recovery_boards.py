@@ -160,17 +160,21 @@ def test_the_audit_log_is_read_over_the_line(keelboot, sign, start):
     board = Board("sealed-an386", "mps2-an386")
     secret = bytes(range(100, 132))
     machine = start(board, board.flash(sign(board, "1.0.0")), secret=secret).run()
-    output = machine.settle()
+    machine.settle()
     for version in "234":
-        machine.stage(sign(board, version, counter=0))
-        output += machine.command("reset")
-    output += machine.command("recover")
+        machine.stage(sign(board, version))
+        machine.command("reset")
+        machine.command("confirm")
+    machine.command("recover")
     with Port(machine) as port:
-        keelboot("list", "-p", port)
         keelboot("getlog", "-p", port, "device.log")
+    machine.kill()
 
     Path("secret").write_bytes(secret)
     summary = keelboot("audit", "--secret", "secret", "--json", "log.json", "device.log").stdout
     assert "every entry is this device's" in summary
-    entries = json.loads(Path("log.json").read_text())["entries"]
-    assert len(entries) == output.count(" ticks)") > 9
+    keelboot("audit", "--board", board.file, "--secret", "secret", "--json", "dump.json",
+             "flash.bin")
+    over_the_line, in_flash = (json.loads(Path(name).read_text())["entries"]
+                               for name in ("log.json", "dump.json"))
+    assert over_the_line == in_flash and len(in_flash) > 9, "more than one reply holds"

@@ -422,7 +422,7 @@ static void cut_everywhere(struct sim_device *device, int before, int on_trial, 
 
 TEST(power_may_fail_anywhere_in_an_upload)
 {
-    const char *const layouts[] = {"swap-unit-512", "swap-bytes-erased-0"};
+    const char *const layouts[] = {"swap-unit-512", "swap-audited"};
 
     /* A stride of 1 tears each operation in every way, and one of 4 in one way or two. */
     for (size_t s = 0; s < KB_COUNT(strategies); s++)
