@@ -27,7 +27,7 @@ def packages(tmp_path):
 
 def test_only_missing_packages_are_installed_and_the_user_is_told_first(packages):
     result = packages("arm", "qemu", apt_get='echo "apt-get $*" >&2', sudo='"$@"',
-                      dpkg_query='case "$*" in *qemu*) exit 1;; *) echo installed;; esac')
+                      dpkg_query='case "$*" in *qemu-system-arm) exit 1;; *) echo installed;; esac')
     notice, update, install = result.stdout.splitlines()
     assert result.returncode == 0
     assert notice.startswith("Installing") and notice.endswith(": qemu-system-arm")
