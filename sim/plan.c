@@ -122,7 +122,7 @@ static bool plan_snapshot(struct kb_config *config, struct plan_fault *fault)
         sizeof(struct kb_record) + (config->decryption && swaps(config) ? KB_SWAP_KEYS_SIZE : 0);
     size_t start = offsetof(struct kb_snapshot, records);
 
-    config->layout.snapshot_size = (uint16_t)(start + config->layout.image_count * each);
+    config->layout.snapshot_size = (uint32_t)(start + config->layout.image_count * each);
     return config->layout.snapshot_size <= sizeof(struct kb_snapshot) ||
            refuse(fault, NULL,
                   "a swap that decrypts can record the keys of %zu images; use fewer, or overwrite",

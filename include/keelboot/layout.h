@@ -51,8 +51,8 @@ struct kb_layout {
     struct kb_area state;      /* the bootloader's own: two halves of whole sectors */
     uint8_t trailer_magic[16]; /* derived from trailer_unit */
     uint8_t *shared;           /* RAM for MCUboot's shared data, aligned to 4; or NULL */
-    uint16_t shared_size;
-    uint16_t snapshot_size; /* derived: how much of the state is stored */
+    uint32_t shared_size;
+    uint32_t snapshot_size; /* derived: how much of the state is stored */
 };
 
 #endif

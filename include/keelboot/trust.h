@@ -41,7 +41,8 @@ kb_signer_policy kb_meet_quorums; /* every one of kb_trust.quorums */
 
 struct kb_trust {
     const struct kb_key *keys;
-    uint32_t key_count;
+    uint16_t key_count;
+    uint16_t buffer_size; /* of `buffer`, below */
 
     kb_signer_policy *policy;        /* NULL: any one key is enough */
     const struct kb_quorum *quorums; /* ends with one that needs 0 */
@@ -53,7 +54,6 @@ struct kb_trust {
     /* RAM through which flash that is not mapped is read. It holds the longest signature, and at
      * least 64 bytes. NULL if every slot is mapped. */
     uint8_t *buffer;
-    uint32_t buffer_size;
 };
 
 /* KB_OK if a trusted key has signed this opened image. A device runs it only if image->verdict is

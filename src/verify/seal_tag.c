@@ -27,7 +27,7 @@ static void begin(struct kb_hmac *hmac, const struct kb_tagging *tagging, const 
 
 static void add_policy(struct kb_hmac *hmac, const struct kb_trust *trust)
 {
-    add(hmac, &trust->key_count, sizeof trust->key_count);
+    add(hmac, &(uint32_t){trust->key_count}, sizeof(uint32_t));
     for (const struct kb_key *key = trust->keys; key < trust->keys + trust->key_count; key++) {
         const uint8_t use[] = {key->id, key->signature_type, key->hash->size};
         add(hmac, use, sizeof use);

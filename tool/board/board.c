@@ -192,7 +192,7 @@ static void plan(struct board *board)
     config->layout.image_count = (uint8_t)board->image_count;
     config->layout.state = area_of(board, &board->state);
     config->layout.shared = board->shared.size ? allocate(board->shared.size) : NULL;
-    config->layout.shared_size = (uint16_t)board->shared.size;
+    config->layout.shared_size = board->shared.size;
     auditing_choose(board);
     parts_choose(board);
     payload_choose(board);

@@ -138,13 +138,13 @@ static void find_shared_hash(struct board_trust *result)
     }
 }
 
-static uint32_t buffer_size_for(const struct table *table)
+static uint16_t buffer_size_for(const struct table *table)
 {
     size_t size = BUFFER_SIZE;
     for (size_t i = 0; i < table->key_count; i++)
         if (size < table->keys[i].scheme->signature_size)
             size = table->keys[i].scheme->signature_size;
-    return (uint32_t)size;
+    return (uint16_t)size;
 }
 
 struct board_trust board_trust(const struct board *board, const struct arguments *arguments)
@@ -166,10 +166,11 @@ struct board_trust board_trust(const struct board *board, const struct arguments
         fail("%s: a bootloader needs a key to trust; give --key FILE, or add a [key] section",
              board->path);
 
-    struct board_trust result = {.trust = {.keys = table->entries, .key_count = table->entry_count},
-                                 .device = table->device,
-                                 .keys = table->keys,
-                                 .key_count = table->key_count};
+    struct board_trust result = {
+        .trust = {.keys = table->entries, .key_count = (uint16_t)table->entry_count},
+        .device = table->device,
+        .keys = table->keys,
+        .key_count = table->key_count};
     result.trust.quorums = board_quorums(board, "require", table->keys, table->key_count);
     if (board->keyring)
         keyring_complete(board, &result);
