@@ -41,8 +41,8 @@ class ArmVirt(Machine):
     def system_control(self, level):
         self._ask("qXfer:features:read:target.xml:0,800")
         text = ""
-        while (more := self._ask(f"qXfer:features:read:system-registers.xml:{len(text):x},800"))[1:]:
-            text += more[1:]
+        while more := self._ask(f"qXfer:features:read:system-registers.xml:{len(text):x},800")[1:]:
+            text += more
             if found := re.search(rf'"SCTLR{"_EL2" * (level == 2)}"[^>]*regnum="(\d+)"', text):
                 return int.from_bytes(bytes.fromhex(self._ask(f"p{int(found[1]):x}")), "little")
         raise AssertionError("QEMU does not show SCTLR")
@@ -72,8 +72,9 @@ def make_fit(keelboot):
 
 @pytest.fixture
 def signed(sign, make_fit):
-    def signed(*edits, options=(), sha=256, version="1.0.0"):
-        return sign(BOARD, version, "--sha", sha, key=KEY, program=make_fit(*edits, options=options))
+    def signed(*edits, options=(), sha=256):
+        fit = make_fit(*edits, options=options)
+        return sign(BOARD, "1.0.0", "--sha", sha, key=KEY, program=fit)
     return signed
 
 
@@ -114,8 +115,8 @@ def test_the_kernel_is_entered_by_the_boot_protocol(signed, power_on, level):
     assert not any(machine.read_memory(BOARD.range("bootloader", "ram")))
 
     tree = tree_at(machine, TREE)
-    assert re.findall(r"/memreserve/\s+0x0*(\w+) 0x0*(\w+);", tree) == [("40010000", "1000"),
-                                                                       ("1000", "2000")]
+    reserved = re.findall(r"/memreserve/\s+0x0*(\w+) 0x0*(\w+);", tree)
+    assert reserved == [("40010000", "1000"), ("1000", "2000")]
     assert re.findall('bootargs = "(.*)"', tree) == ["console=ttyAMA0 earlycon panic=-1"]
     assert 'stdout-path = "/u"' in tree and tree.count("initrd-start") == 1
     assert machine.read_memory(ramdisk_of(tree)) == RAMDISK
@@ -205,8 +206,9 @@ def test_the_tool_signs_no_fit_that_the_board_would_refuse(keelboot, make_fit, o
 
 @pytest.mark.parametrize("options", [["-E"], ["-E", "-p", "0x2000"], []])
 def test_the_tool_takes_what_mkimage_makes_by_itself(make_fit, sign, options):
-    run("mkimage", *options, "-f", "auto", "-A", "arm64", "-O", "linux", "-T", "kernel", "-C", "none",
-        "-a", "40400000", "-e", "40400000", "-d", "Image", "-b", "board.dtb", "-i", "initramfs", "fit")
+    run("mkimage", *options, "-f", "auto", "-A", "arm64", "-O", "linux", "-T", "kernel",
+        "-C", "none", "-a", "40400000", "-e", "40400000",
+        "-d", "Image", "-b", "board.dtb", "-i", "initramfs", "fit")
     assert Path("fit").read_bytes() in sign(BOARD, "1.0.0", key=KEY, program="fit")
 
 
