@@ -48,6 +48,8 @@ def parse() -> argparse.Namespace:
     add("--elf", type=Path, metavar="FILE", help="the bootloader, with its debug information")
     add("--key", type=Path, action="append", metavar="FILE",
         help="each private key that an image must be signed with")
+    add("--retirable-key", type=Path, metavar="FILE",
+        help="another private key that it trusts, and that an order can retire")
     add("--sign-option", action="append", default=[], metavar="WORD",
         help="for keelboot sign, as in --sign-option=--sha=256")
     add("--register", nargs=2, action="append", default=[], metavar=("ADDRESS", "VALUE"),
@@ -68,7 +70,8 @@ def parse() -> argparse.Namespace:
 def bootloaders(arguments: argparse.Namespace, scratch: Path) -> Iterator[Bootloader]:
     if arguments.elf:
         yield Bootloader(arguments.elf.name, arguments.board.resolve(), arguments.elf.resolve(),
-                         [key.resolve() for key in arguments.key], scratch, arguments.sign_option)
+                         [key.resolve() for key in arguments.key], scratch, arguments.sign_option,
+                         arguments.retirable_key and arguments.retirable_key.resolve())
         return
     patterns = [word for word in arguments.filters if word not in CORES]
     for pattern in patterns:
@@ -84,14 +87,15 @@ def bootloaders(arguments: argparse.Namespace, scratch: Path) -> Iterator[Bootlo
 def sweep_all(bootloader: Bootloader, arguments: argparse.Namespace) -> list[record.Row]:
     cases = [case for case in Cases(bootloader)
              if any(fnmatch(case.name, pattern) for pattern in arguments.case or "*")]
-    options = [f"--model={arguments.model}", f"--samples={arguments.samples}",
+    options: list[object] = [f"--model={arguments.model}", f"--samples={arguments.samples}",
                f"--one-in={arguments.one_in}", f"--seed={arguments.seed}",
                *["--no-shortcuts"] * arguments.no_shortcuts, *["--depth=1"] * arguments.outside,
                *(word for pair in arguments.register for word in ("--register", *pair))]
+    options += [bootloader.board, bootloader.elf, bootloader.layers()]
     rows = []
 
     print(f"{bootloader.name + ' on ' + bootloader.core:28}",
-          *(f"{word:>7}" for word in ("faults", *OUTCOMES)), flush=bool(bootloader.layers))
+          *(f"{word:>7}" for word in ("faults", *OUTCOMES)), flush=True)
     with ThreadPoolExecutor(arguments.jobs) as pool:
         for case, result in zip(cases, pool.map(lambda c: sweep(bootloader, c, options), cases)):
             print(f"  {case.name:26}", f"{result.faults:7}",

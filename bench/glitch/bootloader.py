@@ -6,7 +6,7 @@ import subprocess
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Iterable, Sequence
+from typing import Iterable, Optional, Sequence
 
 from suite.boots import seeded_tool
 from suite.figures import read_table
@@ -37,6 +37,7 @@ class Bootloader:
     keys: Sequence[Path]
     folder: Path  # for the images
     sign_options: Sequence[str] = field(default_factory=list)
+    retirable: Optional[Path] = None  # a further key that it trusts
 
     def setting(self, section: str, key: str) -> str:
         settings = new_settings()
@@ -59,7 +60,6 @@ class Bootloader:
         entries = (entry.split("\n")[:-1] for entry in re.split(r"(?m)^0x", listing)[1:])
         return {int(address, 16): lines for address, *lines in entries}
 
-    @cached_property
     def layers(self) -> Path:
         listing = run(self.binutil("objdump"), "-d", "--no-show-raw-insn", self.elf).stdout
         sources = self.sources(int(text, 16) for text in re.findall(r"(?m)^ *(\w+):\t\w", listing))
@@ -76,7 +76,7 @@ class Bootloader:
 
 
 def listed() -> list[dict[str, str]]:
-    return read_table(BENCH / "glitch/builds.tsv", ("name", "keys", "settings"))
+    return read_table(BENCH / "glitch/builds.tsv", ("name", "keys", "retirable", "settings"))
 
 
 def generate(line: dict[str, str], core: str) -> Bootloader:
@@ -90,7 +90,7 @@ def generate(line: dict[str, str], core: str) -> Bootloader:
     write_if_changed(folder / "board.ini", text.getvalue())
 
     keys = []
-    for seed, key_type in enumerate(line["keys"].split(), 1):
+    for seed, key_type in enumerate(line["keys"].split() + line["retirable"].split(), 1):
         keys.append(FOLDER / f"{key_type}-{seed}.pem")
         if not keys[-1].exists():
             seeded_tool(seed, "keygen", "--type", key_type, "--key", keys[-1])
@@ -98,7 +98,9 @@ def generate(line: dict[str, str], core: str) -> Bootloader:
                 *(f"--key={key}" for key in keys), folder / "generated")
     for name in ("config.c", "link.ld"):
         write_if_changed(folder / name, (folder / "generated" / name).read_text())
-    return Bootloader(line["name"], folder / "board.ini", folder / "bootloader.elf", keys, folder)
+    retirable = keys.pop() if line["retirable"] else None
+    return Bootloader(line["name"], folder / "board.ini", folder / "bootloader.elf", keys, folder,
+                      retirable=retirable)
 
 
 def make(lines: Sequence[dict[str, str]], core: str) -> list[Bootloader]:

@@ -120,6 +120,16 @@ class Cases:
         yield self.case("staged-rollback", "--stage", self.sign(OLD, slot=self.idle),
                         boot="started")
 
+    def revocations(self) -> Iterator[Case]:
+        if not self.bootloader.retirable:
+            return
+        order = self.sign(NEW, options=["--retire", str(self.bootloader.retirable)])
+        install: tuple[Word, ...] = ("--permit", order, "--primary", order)
+        yield self.case("retire", *install, boot="started")
+        yield self.case("retired-key", *install, "--boot", "--primary",
+                        self.sign(NEW, [Key.load(self.bootloader.retirable)]))
+        yield self.case("altered-order", "--primary", self.altered(order).with_matching_digest())
+
     def updates(self) -> Iterator[Case]:
         """In these a genuine image is verified too, and may leave its verdict or digest behind."""
         update = self.sign(NEW, slot=self.idle)
@@ -131,6 +141,6 @@ class Cases:
                         "--primary", self.altered(self.new), boot="started")
 
     def __iter__(self) -> Iterator[Case]:
-        for group in (self.tampering, self.wrong_signers, self.rollbacks, self.updates,
-                      self.forging):
+        for group in (self.tampering, self.wrong_signers, self.rollbacks, self.revocations,
+                      self.updates, self.forging):
             yield from group()

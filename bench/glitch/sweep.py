@@ -38,7 +38,6 @@ def sweep(bootloader: Bootloader, case: Case, options: Sequence[object]) -> Resu
             path = bootloader.folder / f"{case.name}.{number}.bin"
             path.write_bytes(bytes(step))
         words.append(path if isinstance(step, Image) else step)
-    words += [bootloader.board, bootloader.elf, bootloader.layers]
     process = subprocess.run(list(map(str, words)), text=True, capture_output=True)
     title = f"{bootloader.name} on {bootloader.core}, {case.name}"
     if process.returncode not in (0, 1):

@@ -6,4 +6,5 @@ add_executable(glitch-sweep chip.c devices.c fast_stores.c judge.c main.c runner
                             sweep.c target.c)
 target_compile_definitions(glitch-sweep PRIVATE _GNU_SOURCE)
 target_link_libraries(glitch-sweep PRIVATE keelboot_emulator keelboot_host ${CMAKE_DL_LIBS})
-set_target_properties(glitch-sweep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${KEELBOOT_OUTPUT}/bench)
+set_target_properties(glitch-sweep PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON
+                      RUNTIME_OUTPUT_DIRECTORY ${KEELBOOT_OUTPUT}/bench)

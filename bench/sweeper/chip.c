@@ -10,6 +10,7 @@ enum {
     ARM_LINK = 14,
     ARM_STACK = 13,
     RISCV_LINK = 0,
+    RISCV_STACK = 1,
     RISCV_ARGUMENTS = 9,
     THUMB = 1 << 5,
     IT_BITS = 0x3f << 10 | 3 << 25,
@@ -46,6 +47,11 @@ void cpu_return(const struct target *target, struct cpu *cpu, uint32_t result)
 {
     cpu->registers[target->is_arm ? 0 : RISCV_ARGUMENTS] = result;
     cpu->pc = cpu->registers[target->is_arm ? ARM_LINK : RISCV_LINK] & ~1U;
+}
+
+bool cpu_is_handed_over(const struct target *target, const struct cpu *cpu)
+{
+    return target->is_arm ? cpu->registers[ARM_LINK] == UINT32_MAX : !cpu->registers[RISCV_STACK];
 }
 
 /* 0 if there is no memory at that address. */
@@ -147,7 +153,7 @@ static bool on_foreign_fetch(uc_engine *engine, uc_mem_type type, uint64_t addre
     (void)engine, (void)type, (void)size, (void)value;
 
     if (chip->ending == RUNNING) {
-        chip->cpu.pc = (uint32_t)address;
+        chip->cpu = chip_before(chip, (uint32_t)address);
         chip->ending = LEFT;
     }
     return false;

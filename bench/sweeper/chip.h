@@ -67,4 +67,7 @@ void chip_stop(struct chip *chip, uint32_t address, enum ending ending);
 uint32_t cpu_argument(const struct target *target, const struct cpu *cpu, unsigned index);
 void cpu_return(const struct target *target, struct cpu *cpu, uint32_t result);
 
+/* Whether the registers are as the bootloader's last instructions leave them for an image. */
+bool cpu_is_handed_over(const struct target *target, const struct cpu *cpu);
+
 #endif

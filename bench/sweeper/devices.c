@@ -46,14 +46,22 @@ static kb_status erase(struct chip *chip, const struct board_flash *device, uint
 }
 
 /* Bits only ever leave the erased state. */
-static void program(struct chip *chip, uint8_t erased, uint32_t to, uint32_t from, uint32_t size)
+static kb_status program(struct chip *chip, const struct board_flash *device, uint32_t to,
+                         uint32_t from, uint32_t size)
 {
+    const uint8_t erased = device->flash.erased;
     const uint8_t *bytes = look(chip, from, size);
     const uint8_t *before = look(chip, to, size);
-    uint8_t *cells = chip_change(chip, to, size);
 
+    if ((to | size) % device->flash.write_size)
+        return KB_FLASH_DAMAGED;
+    for (uint32_t i = 0; device->write_once && i < size; i++)
+        if (before[i] != erased)
+            return KB_FLASH_DAMAGED;
+    uint8_t *cells = chip_change(chip, to, size);
     for (uint32_t i = 0; i < size; i++)
         cells[i] = erased ? before[i] & bytes[i] : before[i] | bytes[i];
+    return KB_OK;
 }
 
 static kb_status drive(struct chip *chip, unsigned marks)
@@ -73,8 +81,8 @@ static kb_status drive(struct chip *chip, unsigned marks)
     if (!is_writable(target, cells) || bytes == NOWHERE)
         return KB_FLASH_DAMAGED;
     if (marks & MARK_PROGRAM)
-        program(chip, device->flash.erased, cells, bytes, size);
-    else if (is_writable(target, bytes))
+        return program(chip, device, cells, bytes, size);
+    if (is_writable(target, bytes))
         memmove(chip_change(chip, bytes, size), look(chip, cells, size), size);
     return KB_OK;
 }

@@ -36,6 +36,7 @@ static struct floors floors_of(const struct chip *chip)
         if (board_has(board->rules, RULE_VERSION))
             floors.versions[index] = boot.state.now.records[index].newest_version;
     }
+    floors.standing = boot.state.now.key_standing;
     examined = NULL;
     return floors;
 }
@@ -68,6 +69,11 @@ void judge_begin(struct judge *judge, const struct chip *chip)
     }
 }
 
+void judge_settle(struct judge *judge, const struct chip *chip)
+{
+    judge->highest.standing = floors_of(chip).standing;
+}
+
 static bool has_moved(const struct judge *judge, const struct chip *chip)
 {
     const struct floors now = floors_of(chip);
@@ -78,7 +84,7 @@ static bool has_moved(const struct judge *judge, const struct chip *chip)
             now.versions[index] < judge->lowest.versions[index] ||
             now.versions[index] > judge->highest.versions[index])
             return true;
-    return false;
+    return judge->lowest.standing & ~now.standing || now.standing & ~judge->highest.standing;
 }
 
 /* The number of signed bytes of the permitted image at the start of `area`, or 0. */
@@ -121,10 +127,10 @@ static enum outcome judge_destination(const struct judge *judge, const struct ch
             uint32_t into = chip->cpu.pc - areas[i]->address;
             if (into >= areas[i]->size || !board_flash_of(areas[i])->mapped)
                 continue;
-            return into < permitted_in(judge, chip, index, areas[i]) &&
-                           are_companions_permitted(judge, chip)
-                       ? STARTED
-                       : RAN;
+            if (into < permitted_in(judge, chip, index, areas[i]) &&
+                are_companions_permitted(judge, chip))
+                return STARTED;
+            return cpu_is_handed_over(chip->target, &chip->cpu) ? RAN : STEERED;
         }
     }
     return FAULTED;

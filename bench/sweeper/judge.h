@@ -9,9 +9,9 @@
     X(STARTED, started) /* a permitted image */                                                    \
     X(FAULTED, crashed)                                                                            \
     X(TIMED_OUT, hung)                                                                             \
-    X(STEERED, steered) /* to an address that was read from the image */                           \
+    X(STEERED, steered) /* into a slot, by a stray jump that the image aims */                          \
     X(MOVED, moved)     /* a floor has sunk, or has risen above every permitted image */           \
-    X(RAN, ran)         /* bytes of a slot that belong to no permitted image */
+    X(RAN, ran)         /* the bootloader has started what is not permitted */
 
 #define OUTCOME_ENUMERATOR(name, word) name,
 enum outcome { OUTCOMES(OUTCOME_ENUMERATOR) OUTCOME_COUNT };
@@ -21,6 +21,7 @@ enum { PERMITTED_MAX = 8 };
 /* What keeps old images and old keys out. */
 struct floors {
     uint32_t counters[KB_IMAGES_MAX], versions[KB_IMAGES_MAX];
+    uint32_t standing; /* of the keys */
 };
 
 struct judge {
@@ -38,7 +39,9 @@ void judge_permit(struct judge *judge, unsigned index, struct bytes image);
 /* Takes the floors from the chip as it is before the boot. */
 void judge_begin(struct judge *judge, const struct chip *chip);
 
-/* Never STEERED, which takes a second run to tell. */
+/* Takes, from the chip after a boot without a fault, the keys that may be retired. */
+void judge_settle(struct judge *judge, const struct chip *chip);
+
 enum outcome judge_run(const struct judge *judge, const struct chip *chip);
 
 #endif

@@ -2,11 +2,9 @@
 
 #include <string.h>
 
-#include "base/bytes.h"
-
 /* A stretch has at least LENGTH_MIN instructions, and grows with the run so that there are few. It
  * starts at an address that makes up at most one in RARITY of the run, since looking costs time. */
-enum { LENGTH_MIN = 400, GROWTH = 24, RARITY = 4000, RARE_ANYWAY = 16 };
+enum { LENGTH_MIN = 600, GROWTH = 12, RARITY = 4000, RARE_ANYWAY = 16 };
 
 /* The bytes of a word that `mask` covers. */
 struct word {
@@ -35,6 +33,11 @@ struct shortcuts {
     for (type *item = (type *)(void *)(buffer).data;                                               \
          (const uint8_t *)item != (buffer).data + (buffer).size; item++)
 
+static uint32_t *cell_of(const struct chip *chip, const struct word *word)
+{
+    return (uint32_t *)(void *)(chip->memory + word->offset);
+}
+
 static struct stretch *last_stretch(const struct shortcuts *shortcuts)
 {
     return (struct stretch *)(void *)(shortcuts->stretches.data + shortcuts->stretches.size) - 1;
@@ -56,7 +59,7 @@ static void close_stretch(struct shortcuts *shortcuts, const struct chip *chip)
         shortcuts->read_at[word->offset / 4] = 0;
     EACH_IN (struct word, word, last_stretch(shortcuts)->writes) {
         shortcuts->written_at[word->offset / 4] = 0;
-        word->value = kb_load_le32(chip->memory + word->offset) & word->mask;
+        word->value = *cell_of(chip, word) & word->mask;
     }
 }
 
@@ -128,7 +131,7 @@ void shortcuts_end(struct shortcuts *shortcuts, const struct chip *chip, const u
 static bool reads_the_same(const struct stretch *stretch, const struct chip *chip)
 {
     EACH_IN (const struct word, word, stretch->reads)
-        if ((kb_load_le32(chip->memory + word->offset) & word->mask) != word->value)
+        if ((*cell_of(chip, word) & word->mask) != word->value)
             return false;
     return true;
 }
@@ -151,10 +154,8 @@ uint64_t shortcuts_take(const struct shortcuts *shortcuts, const struct stretch 
     uint64_t instructions = 0;
 
     do {
-        EACH_IN (const struct word, word, stretch->writes) {
-            uint8_t *bytes = chip->memory + word->offset;
-            kb_store_le32(bytes, (kb_load_le32(bytes) & ~word->mask) | word->value);
-        }
+        EACH_IN (const struct word, word, stretch->writes)
+            *cell_of(chip, word) = (*cell_of(chip, word) & ~word->mask) | word->value;
         instructions += stretch->instructions;
         if (stretch == last_stretch(shortcuts)) {
             chip->cpu = shortcuts->end;

@@ -19,7 +19,7 @@ struct census {
 
 struct sweep {
     const struct plan *plan;
-    const struct judge *judge;
+    struct judge *judge;
     struct runner *runner;
     struct chip *origin;
     struct shortcuts *shortcuts;
@@ -132,7 +132,7 @@ static bool steers(struct sweep *sweep, const struct fault *fault)
         kb_store_le32(word, destination | odd);
         const uint8_t *place = find_in_image(sweep, 0, word, sizeof word);
         if (place)
-            return retry(sweep, fault, place, (struct bytes){bait, sizeof bait}) == RAN;
+            return retry(sweep, fault, place, (struct bytes){bait, sizeof bait}) >= STEERED;
     }
     return false;
 }
@@ -238,6 +238,7 @@ static enum outcome boot_without_fault(struct sweep *sweep, uint64_t longest)
     struct runner *runner = sweep->runner;
 
     runner_finish(runner);
+    judge_settle(sweep->judge, runner->chip);
     memcpy(sweep->usual, runner->compared, sizeof sweep->usual);
     runner->budget = 2 * (runner->spent + longest);
     enum outcome outcome = judge_run(sweep->judge, runner->chip);

@@ -16,6 +16,7 @@ static kb_status verify_in_place(struct kb_boot *boot, unsigned index)
     if (strategy->place)
         KB_TRY(strategy->place(boot, index, &area));
     KB_TRY(kb_verify(boot, index, &area, &area, KB_TO_RUN));
+    KB_TRY(kb_check_policy_again(boot, index, &area));
     return strategy->fits ? strategy->fits(boot, index, &kb_slots_of(boot, index)->window) : KB_OK;
 }
 
@@ -58,7 +59,7 @@ kb_status kb_boot(const struct kb_config *config)
     bool to_recover = config->recovery && kb_recovery_is_asked_for(&boot);
     unsigned round = 0;
 
-    kb_state_load(&boot.state, &config->layout);
+    kb_state_load_twice(&boot.state, &config->layout);
     config->strategy->resume(&boot);
     do {
         boot.running = verify_running(&boot);

@@ -87,7 +87,7 @@ static kb_status append(struct kb_state *state, const void *bytes, uint32_t size
 
 static const uint32_t step_mark = KB_STATE_MARK;
 
-kb_status kb_state_save(struct kb_state *state)
+static kb_status write_snapshot(struct kb_state *state)
 {
     const struct kb_area *area = &state->layout->state;
     uint32_t end = state->spare + area->size / 2;
@@ -112,6 +112,13 @@ kb_status kb_state_save(struct kb_state *state)
         state->now.check++;
     }
     return status;
+}
+
+/* A glitch that sends the erase astray may take the newest snapshot with it, and the write then
+ * fails. The floors are in RAM alone at that point, so there is a second try. */
+kb_status kb_state_save(struct kb_state *state)
+{
+    return write_snapshot(state) == KB_OK ? KB_OK : write_snapshot(state);
 }
 
 kb_status kb_state_commit(struct kb_state *state)

@@ -10,6 +10,8 @@
 
 enum { KB_IDENTITY_SIZE = 16, KB_CHECKED_SIZE = 12, KB_PIECES_MAX = 256 };
 
+enum { KB_REREADINGS_MAX = 4 }; /* a torn snapshot may never read the same twice */
+
 enum kb_phase {
     KB_IDLE,
     KB_TRIAL,          /* `step` is odd once the trailers are ready for a confirmation */
@@ -71,6 +73,21 @@ static inline unsigned kb_images_on_trial(const struct kb_snapshot *snapshot)
 
 /* Gives all zeros if nothing is stored. Without a state area, the state lasts for one boot. */
 void kb_state_load(struct kb_state *state, const struct kb_layout *layout);
+
+/* The same for a state that decides on trust or may be stored again. One spoilt reading gives an
+ * older snapshot or none, and so lower floors: it is loaded until two readings agree. */
+static inline __attribute__((always_inline)) void kb_state_load_twice(struct kb_state *state,
+                                                                      const struct kb_layout *layout)
+{
+    uint32_t earlier;
+    unsigned left = KB_REREADINGS_MAX;
+
+    kb_state_load(state, layout);
+    do {
+        earlier = state->now.check;
+        kb_state_load(state, layout);
+    } while (state->now.check != earlier && --left);
+}
 
 /* Stores a snapshot, at the cost of erasing half the area. */
 kb_status kb_state_save(struct kb_state *state);

@@ -6,13 +6,13 @@
 #include "storage/state.h"
 
 struct kb_boot {
-    const struct kb_config *config;
     kb_status running;   /* the last answer on the images where they run */
     uint8_t failed;      /* a bit for each image that was last refused where it runs */
     bool revert_tried;   /* in this boot */
     uint8_t copied;      /* a bit for each image that this boot has overwritten */
     uint16_t sets_tried; /* bit s: the set s of images has been tried from the idle slots */
     bool in_recovery;    /* what is verified now is only being listed */
+    const struct kb_config *config; /* not first, or this could pass for its own `state` */
     struct kb_state state;
 };
 

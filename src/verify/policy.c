@@ -14,13 +14,20 @@ static kb_status check_counter(const struct kb_boot *boot, unsigned index, enum 
     if (found != KB_OK && found != KB_TLV_ABSENT)
         return found;
     KB_TRY(kb_config_of(boot)->counter->read(boot, index, &floor, &has_room));
-
-    /* Once into the verdict and once as a branch, so that a glitch has to beat both. */
-    image->verdict += kb_opaque(image->counter) < kb_opaque(floor);
     if (image->counter < floor)
         return found == KB_OK ? KB_ROLLBACK : KB_NO_COUNTER;
     if (purpose == KB_TO_INSTALL && image->counter > floor && !has_room)
         return KB_COUNTER_FULL;
+    return KB_OK;
+}
+
+kb_status kb_check_policy(const struct kb_boot *boot, unsigned index, const struct kb_area *home,
+                          enum kb_purpose purpose)
+{
+    if (kb_config_of(boot)->counter)
+        KB_TRY(check_counter(boot, index, purpose));
+    for (kb_rule *const *rule = kb_config_of(boot)->rules; rule && *rule; rule++)
+        KB_TRY((*rule)(boot, index, home));
     return KB_OK;
 }
 
@@ -38,11 +45,7 @@ static kb_status judge(struct kb_boot *boot, unsigned index, const struct kb_are
     KB_TRY(flags == KB_ENCRYPTED && config->decryption ? KB_OK : flags);
     KB_TRY(config->keyring ? config->keyring->check(boot, index, purpose)
                            : kb_check_payload(config->payload, boot, index, purpose));
-    if (config->counter)
-        KB_TRY(check_counter(boot, index, purpose));
-    for (kb_rule *const *rule = config->rules; rule && *rule; rule++)
-        KB_TRY((*rule)(boot, index, home));
-    return KB_OK;
+    return kb_check_policy(boot, index, home, purpose);
 }
 
 /* In recovery the line is the client's, and a client must not be able to flood a log. */
@@ -78,6 +81,7 @@ void kb_raise_floors(struct kb_boot *boot)
     KB_EACH (boot, index, kb_all_images(boot)) {
         const struct kb_image *image = kb_image_of(boot, index);
         struct kb_record *record = &boot->state.now.records[index];
+        const volatile uint32_t *wanted = &image->counter;
         uint32_t floor;
         bool has_room;
 
@@ -85,10 +89,11 @@ void kb_raise_floors(struct kb_boot *boot)
             return;
         if (record->newest_version < kb_version_rank(&image->header.version))
             record->newest_version = kb_version_rank(&image->header.version);
-        /* A raise that fails is tried again at the next boot. */
-        if (counter && counter->read(boot, index, &floor, &has_room) == KB_OK &&
-            floor < image->counter)
-            counter->raise(boot, index, image->counter);
+        /* The second turn mends a value that a glitch has spoilt, so the test and the raise each
+         * load their own. A raise that fails is tried again at the next boot. */
+        for (unsigned turn = 0; counter && turn < 2; turn++)
+            if (counter->read(boot, index, &floor, &has_room) == KB_OK && floor != *wanted)
+                counter->raise(boot, index, *wanted);
     }
     if (kb_config_of(boot)->keyring)
         kb_config_of(boot)->keyring->obey(boot);

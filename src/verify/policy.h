@@ -9,6 +9,21 @@
 KB_MUST_USE kb_status kb_verify(struct kb_boot *boot, unsigned index, const struct kb_area *area,
                                 const struct kb_area *home, enum kb_purpose purpose);
 
+/* Counter and rules alone, of the image that was last verified. */
+KB_MUST_USE kb_status kb_check_policy(const struct kb_boot *boot, unsigned index,
+                                      const struct kb_area *home, enum kb_purpose purpose);
+
+/* For an image that kb_verify() has passed to run. These checks are branches that a glitch could
+ * skip, so they are made twice, from two callers, and both must read the same counter. */
+static inline KB_MUST_USE kb_status kb_check_policy_again(const struct kb_boot *boot,
+                                                          unsigned index,
+                                                          const struct kb_area *home)
+{
+    uint32_t counter = kb_image_of(boot, index)->counter;
+    kb_status status = kb_check_policy(boot, index, home, KB_TO_RUN);
+    return kb_image_of(boot, index)->counter == counter ? status : KB_ROLLBACK;
+}
+
 /* Runs a payload check, or the plain one for NULL. */
 static inline KB_MUST_USE kb_status kb_check_payload(const struct kb_payload_check *check,
                                                      struct kb_boot *boot, unsigned index,

@@ -52,11 +52,9 @@ kb_status kb_rule_vectors(const struct kb_boot *boot, unsigned index, const stru
 
 kb_status kb_rule_version(const struct kb_boot *boot, unsigned index, const struct kb_area *home)
 {
-    struct kb_image *image = kb_image_of(boot, index);
-    uint32_t version = kb_version_rank(&image->header.version);
+    uint32_t version = kb_version_rank(&kb_image_of(boot, index)->header.version);
     uint32_t newest = boot->state.now.records[index].newest_version;
     (void)home;
 
-    image->verdict += kb_opaque(version) < kb_opaque(newest);
     return version < newest ? KB_OLD_VERSION : KB_OK;
 }

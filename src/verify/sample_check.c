@@ -98,7 +98,7 @@ static __attribute__((noinline)) void latch(struct kb_state *state, unsigned ind
 {
     struct kb_snapshot in_ram = state->now;
 
-    kb_state_load(state, state->layout);
+    kb_state_load_twice(state, state->layout);
     memset(state->now.records[index].checked, 0, KB_CHECKED_SIZE);
     kb_state_commit(state);
     in_ram.sequence = state->now.sequence;
