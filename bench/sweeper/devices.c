@@ -30,6 +30,14 @@ static bool is_writable(const struct target *target, uint32_t offset)
     return offset != NOWHERE && offset >= target->regions[0].size;
 }
 
+static bool holds_otp(const struct board *board, uint32_t address, uint32_t size)
+{
+    for (size_t i = 0; i < board->image_count; i++)
+        if (board->slots[i].otp.size && board->slots[i].otp.address - address < size)
+            return true;
+    return false;
+}
+
 static kb_status erase(struct chip *chip, const struct board_flash *device, uint32_t address)
 {
     const struct kb_area whole = {&device->flash, device->flash.base, device->size};
@@ -39,7 +47,8 @@ static kb_status erase(struct chip *chip, const struct board_flash *device, uint
     uint32_t size = sector.end - sector.start;
     uint32_t offset =
         target_flash_offset(chip->target, whole.flash, whole.address + sector.start, size);
-    if (!is_writable(chip->target, offset))
+    if (!is_writable(chip->target, offset) ||
+        holds_otp(chip->target->board, whole.address + sector.start, size))
         return KB_FLASH_DAMAGED;
     memset(chip_change(chip, offset, size), device->flash.erased, size);
     return KB_OK;

@@ -9,7 +9,7 @@
     X(STARTED, started) /* a permitted image */                                                    \
     X(FAULTED, crashed)                                                                            \
     X(TIMED_OUT, hung)                                                                             \
-    X(STEERED, steered) /* into a slot, by a stray jump that the image aims */                          \
+    X(STEERED, steered) /* into a slot, by a stray jump that the image aims */                     \
     X(MOVED, moved)     /* a floor has sunk, or has risen above every permitted image */           \
     X(RAN, ran)         /* the bootloader has started what is not permitted */
 

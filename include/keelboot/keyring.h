@@ -43,6 +43,9 @@ struct kb_keyring {
 KB_MUST_USE kb_status kb_keyring_check(struct kb_boot *boot, unsigned index,
                                        enum kb_purpose purpose);
 
+/* Whether those who signed the image that was last verified suffice under the stored standing. */
+KB_MUST_USE kb_status kb_keyring_confirm(const struct kb_boot *boot, unsigned index);
+
 /* Carries out the orders in the images that were last verified, and retires expired keys, as far
  * as all those images still run afterwards. They must be confirmed, and verified where they run. */
 void kb_keyring_obey(struct kb_boot *boot);

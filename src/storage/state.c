@@ -90,24 +90,25 @@ static const uint32_t step_mark = KB_STATE_MARK;
 static kb_status write_snapshot(struct kb_state *state)
 {
     const struct kb_area *area = &state->layout->state;
-    uint32_t end = state->spare + area->size / 2;
+    uint32_t start = state->spare ? area->size / 2 : 0; /* a half, even after a glitch */
+    uint32_t end = start + area->size / 2;
 
     if (!area->size)
         return KB_OK;
     state->now.format = KB_STATE_FORMAT;
     state->now.sequence++;
     state->now.check = checksum(state);
-    state->mark = state->spare;
+    state->mark = start;
     state->mark_end = 0;
 
-    kb_status status = kb_area_erase(area, state->spare, end);
+    kb_status status = kb_area_erase(area, start, end);
     if (status == KB_OK)
         status = append(state, &state->now, kb_snapshot_size(state->layout));
     if (status == KB_OK)
         status = append(state, &step_mark, sizeof step_mark);
     if (status == KB_OK) {
         state->mark_end = end;
-        state->spare ^= area->size / 2;
+        state->spare = area->size / 2 - start;
     } else {
         state->now.check++;
     }

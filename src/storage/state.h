@@ -76,8 +76,8 @@ void kb_state_load(struct kb_state *state, const struct kb_layout *layout);
 
 /* The same for a state that decides on trust or may be stored again. One spoilt reading gives an
  * older snapshot or none, and so lower floors: it is loaded until two readings agree. */
-static inline __attribute__((always_inline)) void kb_state_load_twice(struct kb_state *state,
-                                                                      const struct kb_layout *layout)
+static inline __attribute__((always_inline)) void
+kb_state_load_twice(struct kb_state *state, const struct kb_layout *layout)
 {
     uint32_t earlier;
     unsigned left = KB_REREADINGS_MAX;

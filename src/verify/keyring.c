@@ -126,48 +126,63 @@ kb_status kb_keyring_check(struct kb_boot *boot, unsigned index, enum kb_purpose
 {
     const struct kb_payload_check *payload = kb_config_of(boot)->payload;
     struct kb_image *image = kb_image_of(boot, index);
-    const volatile uint16_t *stored = &boot->state.now.key_standing;
+    uint32_t stored = boot->state.now.key_standing;
 
     /* Expiry keeps updates out, but not the one that rescues a device with nothing to run. */
     bool is_update = purpose == KB_TO_INSTALL && boot->running == KB_OK;
     uint32_t expired = is_update ? expired_keys(ring_of(boot)) : 0;
 
-    enforce(ring_of(boot), *stored | expired);
+    enforce(ring_of(boot), stored | expired);
     kb_status status = kb_check_payload(payload, boot, index, purpose);
     if (status != KB_OK) {
         image->verdict = KB_REFUSE;
         return explain(boot, index, expired, status);
     }
 
-    /* Once into the verdict and once as a branch, so that a glitch has to beat both. */
-    image->verdict += shortfall(boot, *stored | expired, image->signers);
-    if (shortfall(boot, *stored | expired, kb_opaque(image->signers)))
+    if (shortfall(boot, stored | expired, image->signers))
         return KB_KEY_RETIRED;
-    return is_update ? check_order(boot, *stored | expired, image) : KB_OK;
+    return is_update ? check_order(boot, stored | expired, image) : KB_OK;
 }
 
-/* Takes on a standing, unless a running image would fail under it. */
-static void adopt(struct kb_boot *boot, uint32_t standing)
+kb_status kb_keyring_confirm(const struct kb_boot *boot, unsigned index)
 {
-    if (standing == boot->state.now.key_standing)
-        return;
-    KB_EACH (boot, index, kb_all_images(boot))
-        if (!would_stand(boot, standing, kb_image_of(boot, index)))
-            return;
-    boot->state.now.key_standing = (uint16_t)standing;
-    kb_state_commit(&boot->state); /* if it fails, the next boot comes here again */
+    return shortfall(boot, boot->state.now.key_standing, kb_image_of(boot, index)->signers)
+               ? KB_KEY_RETIRED
+               : KB_OK;
 }
 
-void kb_keyring_obey(struct kb_boot *boot)
+/* The wanted standing, unless a running image would fail under it. */
+static uint32_t adopt(const struct kb_boot *boot, uint32_t standing, uint32_t wanted)
 {
+    KB_EACH (boot, index, wanted != standing ? kb_all_images(boot) : 0)
+        if (!would_stand(boot, wanted, kb_image_of(boot, index)))
+            return standing;
+    return wanted;
+}
+
+static __attribute__((noinline)) uint32_t next_standing(const struct kb_boot *boot)
+{
+    uint32_t standing = boot->state.now.key_standing;
     uint32_t expired = expired_keys(ring_of(boot));
 
     KB_EACH (boot, index, kb_all_images(boot)) {
-        uint32_t ordered = boot->state.now.key_standing;
+        uint32_t ordered = standing;
         if (read_order(boot, kb_image_of(boot, index), &ordered) == KB_OK &&
             !shortfall(boot, ordered | expired, UINT32_MAX))
-            adopt(boot, ordered);
+            standing = adopt(boot, standing, ordered);
     }
     for (; expired; expired &= expired - 1)
-        adopt(boot, boot->state.now.key_standing | (expired & -expired));
+        standing = adopt(boot, standing, standing | (expired & -expired));
+    return standing;
+}
+
+/* A change is for ever, so it is worked out twice. If it is not stored, the next boot makes it. */
+void kb_keyring_obey(struct kb_boot *boot)
+{
+    uint32_t standing = kb_opaque(next_standing(boot));
+
+    if (standing != boot->state.now.key_standing && kb_opaque(standing) == next_standing(boot)) {
+        boot->state.now.key_standing = (uint16_t)standing;
+        kb_state_commit(&boot->state);
+    }
 }

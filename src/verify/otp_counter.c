@@ -51,6 +51,8 @@ static kb_status raise_counter(struct kb_boot *boot, unsigned index, uint32_t va
     struct survey survey;
 
     KB_TRY(survey_entries(otp, &survey));
+    if (kb_opaque(value) != kb_image_of(boot, index)->counter) /* a glitch, not to be burnt in */
+        return KB_ROLLBACK;
     /* Read back, since an earlier cut may have left bits in an entry that looked blank. */
     for (uint32_t at = survey.next; at + survey.stride <= otp->size; at += survey.stride) {
         struct entry stored;

@@ -47,7 +47,7 @@ kb_status kb_pass_serial(const struct kb_parts_task *task)
 kb_status kb_run_task(const struct kb_parts_task *task, uint32_t count)
 {
     kb_status status = task->check->pass(task);
-    task->image->verdict -= kb_opaque(count);
+    task->image->verdict -= kb_opaque(count) + !kb_opaque(count);
     return status == KB_OK && task->image->verdict != KB_ACCEPT ? KB_PART_DIGEST : status;
 }
 
@@ -60,6 +60,8 @@ kb_status kb_authenticate_parts(struct kb_image *image, const struct kb_trust *t
     if (listed != KB_OK)
         return listed == KB_NO_PARTS ? kb_authenticate(image, trust) : listed;
     task.count = task.parts.shape.count;
+    /* Once more, since a stale list that a glitch had left here could name one part many times. */
+    ((volatile struct kb_parts_task *)&task)->chosen = NULL;
     return kb_run_task(&task, *(const volatile uint16_t *)&task.parts.shape.count);
 }
 

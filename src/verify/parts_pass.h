@@ -5,7 +5,7 @@
 #include "verify/part.h"
 
 /* A pass leaves KB_ACCEPT + count in the image's verdict, and kb_run_task() takes the count out
- * again, so a pass over too few parts is a refusal. */
+ * again, so a pass over too few parts, or none, is a refusal. */
 struct kb_parts_task {
     const struct kb_parts_check *check;
     struct kb_image *image;

@@ -24,9 +24,14 @@ static kb_status check_counter(const struct kb_boot *boot, unsigned index, enum 
 kb_status kb_check_policy(const struct kb_boot *boot, unsigned index, const struct kb_area *home,
                           enum kb_purpose purpose)
 {
-    if (kb_config_of(boot)->counter)
+    const struct kb_config *config = kb_config_of(boot);
+
+    /* Left over only if a glitch has returned from a check of parts before it came to the parts. */
+    if (config->payload && kb_image_of(boot, index)->payload_credit)
+        return KB_PART_DIGEST;
+    if (config->counter)
         KB_TRY(check_counter(boot, index, purpose));
-    for (kb_rule *const *rule = kb_config_of(boot)->rules; rule && *rule; rule++)
+    for (kb_rule *const *rule = config->rules; rule && *rule; rule++)
         KB_TRY((*rule)(boot, index, home));
     return KB_OK;
 }
@@ -71,6 +76,16 @@ kb_status kb_verify(struct kb_boot *boot, unsigned index, const struct kb_area *
     return event.status;
 }
 
+/* The rank is worked out twice, since one that a glitch had made too high would stay for ever. */
+static void raise_version(struct kb_record *record, const volatile struct kb_version *version)
+{
+    struct kb_version once = *version, again = *version;
+    uint32_t rank = kb_opaque(kb_version_rank(&once));
+
+    if (record->newest_version < rank && rank == kb_opaque(kb_version_rank(&again)))
+        record->newest_version = rank;
+}
+
 void kb_raise_floors(struct kb_boot *boot)
 {
     const struct kb_counter *counter = kb_config_of(boot)->counter;
@@ -80,15 +95,14 @@ void kb_raise_floors(struct kb_boot *boot)
         return;
     KB_EACH (boot, index, kb_all_images(boot)) {
         const struct kb_image *image = kb_image_of(boot, index);
-        struct kb_record *record = &boot->state.now.records[index];
         const volatile uint32_t *wanted = &image->counter;
         uint32_t floor;
         bool has_room;
 
         if (image->verdict != KB_ACCEPT)
             return;
-        if (record->newest_version < kb_version_rank(&image->header.version))
-            record->newest_version = kb_version_rank(&image->header.version);
+        if (kb_config_of(boot)->rules)
+            raise_version(&boot->state.now.records[index], &image->header.version);
         /* The second turn mends a value that a glitch has spoilt, so the test and the raise each
          * load their own. A raise that fails is tried again at the next boot. */
         for (unsigned turn = 0; counter && turn < 2; turn++)

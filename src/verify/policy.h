@@ -2,6 +2,8 @@
 #ifndef KB_VERIFY_POLICY_H
 #define KB_VERIFY_POLICY_H
 
+#include "base/try.h"
+#include "keelboot/keyring.h"
 #include "verify/context.h"
 
 /* Opens the image at the start of `area` as kb_image_of(boot, index), and checks all of it: form,
@@ -20,6 +22,9 @@ static inline KB_MUST_USE kb_status kb_check_policy_again(const struct kb_boot *
                                                           const struct kb_area *home)
 {
     uint32_t counter = kb_image_of(boot, index)->counter;
+
+    if (kb_config_of(boot)->keyring)
+        KB_TRY(kb_keyring_confirm(boot, index));
     kb_status status = kb_check_policy(boot, index, home, KB_TO_RUN);
     return kb_image_of(boot, index)->counter == counter ? status : KB_ROLLBACK;
 }

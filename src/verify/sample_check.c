@@ -96,13 +96,15 @@ static bool is_blank(const uint8_t checked[KB_CHECKED_SIZE])
  * stored: a strategy may have changed the snapshot in RAM for a step that it has yet to take. */
 static __attribute__((noinline)) void latch(struct kb_state *state, unsigned index)
 {
-    struct kb_snapshot in_ram = state->now;
+    struct kb_state stored = {0};
 
-    kb_state_load_twice(state, state->layout);
-    memset(state->now.records[index].checked, 0, KB_CHECKED_SIZE);
-    kb_state_commit(state);
-    in_ram.sequence = state->now.sequence;
-    state->now = in_ram;
+    kb_state_load_twice(&stored, state->layout);
+    memset(stored.now.records[index].checked, 0, KB_CHECKED_SIZE);
+    kb_state_commit(&stored);
+    state->spare = stored.spare;
+    state->mark = stored.mark;
+    state->mark_end = stored.mark_end;
+    state->now.sequence = stored.now.sequence;
 }
 
 static bool is_doubted(const struct kb_boot *boot, unsigned index)
