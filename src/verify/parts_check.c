@@ -60,8 +60,6 @@ kb_status kb_authenticate_parts(struct kb_image *image, const struct kb_trust *t
     if (listed != KB_OK)
         return listed == KB_NO_PARTS ? kb_authenticate(image, trust) : listed;
     task.count = task.parts.shape.count;
-    /* Once more, since a stale list that a glitch had left here could name one part many times. */
-    ((volatile struct kb_parts_task *)&task)->chosen = NULL;
     return kb_run_task(&task, *(const volatile uint16_t *)&task.parts.shape.count);
 }
 

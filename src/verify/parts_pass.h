@@ -15,9 +15,12 @@ struct kb_parts_task {
     uint32_t count;
 };
 
+/* The count has a say too, or a stale list that a glitch has left could name one part many times.
+ */
 static inline uint32_t kb_task_part(const struct kb_parts_task *task, uint32_t position)
 {
-    return task->chosen ? task->chosen[position] : position;
+    bool is_sample = task->chosen && task->count != task->parts.shape.count;
+    return is_sample ? task->chosen[position] : position;
 }
 
 /* `count` is the task's, from the caller's own source. */
