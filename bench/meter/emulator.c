@@ -16,7 +16,8 @@ enum {
     STACK_PAINT = 0xa7,
 };
 
-static const uint64_t timeout_cycles = 4000000000;
+/* Above the longest honest call: AES-CMAC over 10 MiB on m0plus. */
+static const uint64_t timeout_cycles = 8000000000;
 
 static const struct core {
     const char *name;
