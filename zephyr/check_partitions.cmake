@@ -10,7 +10,7 @@ macro(keelboot_read_partition path)
 endmacro()
 
 # CMake has no list of a node's children, so their names come from the merged source.
-file(STRINGS ${ZEPHYR_DTS} lines REGEX "partition[^ ]*@[0-9a-fA-F]+ {")
+file(STRINGS ${ZEPHYR_DTS} lines REGEX "@[0-9a-fA-F]+ {")
 set(all_names)
 foreach(line IN LISTS lines)
   string(REGEX MATCH "[^ \t]+@[0-9a-fA-F]+" name "${line}")
