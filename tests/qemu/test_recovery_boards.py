@@ -4,11 +4,13 @@ import itertools
 import json
 import os
 import socket
+import subprocess
+import threading
 from pathlib import Path
 
 import pytest
 
-from machine import BOARDS, Board
+from machine import BOARDS, TIMEOUT, Board
 from port import Port, frame
 
 WITH_RECOVERY = [name for name in BOARDS if Board(name).settings.has_section("recovery")]
@@ -30,10 +32,27 @@ def asked(board, sign, start):
     return machine
 
 
-def after_lines(count, change):
-    """Lets `count` lines pass, and changes the rest."""
-    numbers = itertools.count()
-    return lambda line: line if next(numbers) < count else change(line)
+def has_begun(machine):
+    """Whether the first 2 KiB of the upload have reached the secondary slot."""
+    with open(machine.flash_file, "rb") as flash:
+        flash.seek(machine.board.secondary.start - machine.board.flash_address)
+        return Path("out.bin").read_bytes()[:2048] in flash.read(8192)
+
+
+def pull_the_cable(keelboot, machine):
+    """Ends a client in the middle of its upload."""
+    pulled = threading.Event()
+
+    def until_begun(line):
+        if has_begun(machine):
+            pulled.set()
+        return b"" if pulled.is_set() else line
+
+    with Port(machine, until_begun) as port:
+        with subprocess.Popen([keelboot.program, "upload", "-p", port, "out.bin"]) as client:
+            in_time = pulled.wait(TIMEOUT)
+            client.kill()
+    assert in_time
 
 
 @pytest.mark.parametrize("name", WITH_RECOVERY)
@@ -89,18 +108,15 @@ def test_noise_cut_off_frames_and_lost_replies_are_outlasted(keelboot, asked):
 
 
 def test_an_interrupted_upload_resumes(keelboot, asked):
-    with Port(asked, after_lines(45, lambda line: b"")) as port:
-        assert "no answer" in keelboot.error("upload", "-p", port, "--timeout", 2, "out.bin")
+    pull_the_cable(keelboot, asked)
     with Port(asked) as port:
-        assert "resuming at byte 2," in keelboot("upload", "-p", port, "--reset", "out.bin").stderr
+        assert "resuming at byte" in keelboot("upload", "-p", port, "--reset", "out.bin").stderr
     assert "app: version 2.0.0" in asked.settle()
 
 
 def test_power_fails_in_the_middle_of_an_upload(keelboot, board, start, asked):
-    with Port(asked, after_lines(45, lambda line: b"")) as port:
-        keelboot.error("upload", "-p", port, "--timeout", 2, "out.bin")
+    pull_the_cable(keelboot, asked)
     asked.kill()
-    assert Path("out.bin").read_bytes()[:2048] in asked.flash_file.read_bytes()
 
     machine = start(board).run()
     assert "app: version 1.0.0\n" in machine.settle()
@@ -114,9 +130,9 @@ def test_the_client_starts_over_if_the_device_does(keelboot, board, sign, start)
     machine = start(board, board.flash()).run()
     machine.settle()
     sign(board, "2.0.0")
-    reset = frame(bytes([2, 0, 0, 0, 0, 0, 0, 5]))
-    lines = itertools.count()
-    with Port(machine, lambda line: reset if next(lines) == 45 else line) as port:
+    resets = [frame(bytes([2, 0, 0, 0, 0, 0, 0, 5]))]
+    with Port(machine, lambda line:
+              resets.pop() if resets and has_begun(machine) else line) as port:
         assert "lost its place" in keelboot("upload", "-p", port, "--reset", "out.bin").stderr
     assert "app: version 2.0.0" in machine.expect("app: ready")
 

@@ -48,6 +48,11 @@ def test_a_port_that_cannot_be_used_is_named(keelboot, image):
         assert "another program" in keelboot.error("list", "-p", port)
 
 
+def test_a_silent_device_is_given_up_on(keelboot):
+    with Port(Device({}), to_client=lambda line: b"") as port:
+        assert "no answer in 1 s" in keelboot.error("list", "-p", port, "--timeout", 1)
+
+
 def test_firmware_that_is_not_signed_is_never_sent(keelboot, image):
     assert "no image header" in keelboot("upload", "-p", "nothing", "app", status=1).stderr
 

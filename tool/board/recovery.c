@@ -2,6 +2,7 @@
 
 #include "base/bytes.h"
 #include "board/settings.h"
+#include "keelboot/recovery.h"
 
 enum { DEFAULT_BUFFER = 1024, LIST_BYTES_PER_IMAGE = 320 };
 
@@ -35,6 +36,8 @@ void recovery_choose(struct board *board)
         return;
     }
     choose_entries(board);
+    /* A simulated device boots as the board does, but has no way in. */
+    board->config.recovery = allocate(sizeof *board->config.recovery);
     if (recovery->permanent && board->strategy == STRATEGY_OVERWRITE)
         fail("%s: permanent: an overwrite has no trial to leave out; remove the line",
              settings_place(board, "recovery", "permanent"));
