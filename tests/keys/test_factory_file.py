@@ -124,7 +124,8 @@ def test_each_device_gets_its_own_secret_which_is_never_overwritten(product, kee
     keelboot(*factory("--with-secret", "3.hex"))
     assert read_intel_hex("out.hex") == common and common.items() < read_intel_hex("3.hex").items()
     files = [Path(f"{number}.hex") for number in (1, 2, 3)]
-    assert len({bytes(read_intel_hex(file)[FUSES + 0x100 + i] for i in range(32)) for file in files}) == 3
+    memories = [read_intel_hex(file) for file in files]
+    assert len({bytes(memory[FUSES + 0x100 + i] for i in range(32)) for memory in memories}) == 3
     assert {file.stat().st_mode & 0o777 for file in files} == {0o600}
 
     before = files[0].read_bytes()

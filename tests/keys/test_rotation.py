@@ -66,6 +66,12 @@ def test_other_strategies_retire_too(product, strategy, window):
     assert RETIRED in product.refusal(product.sign(3, "old"), running=2)
 
 
+def test_torture_rotates_on_a_board_that_decrypts(product):
+    layout = (Path(__file__).parents[1] / "layouts/swap-encrypted.ini").read_text()
+    Path("board.ini").write_text(f"{layout}[verify]\n{RETIRABLE}\n")
+    product.keelboot("torture", "--board", "board.ini", "--replay", "after-confirm:2:weak:3")
+
+
 def test_a_device_does_not_fall_back_to_a_retired_key(fleet):
     fleet.install(fleet.sign(2, "new", "--retire", "old"))
     Path("damaged").write_bytes(Path("v2").read_bytes().replace(b"\2" * 64, b"\3" * 64, 1))

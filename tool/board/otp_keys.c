@@ -42,9 +42,9 @@ bool otp_keys_exist(const struct board *board)
 /* DER has one form, so this is the same for every key of a scheme. */
 static uint16_t raw_offset(struct bytes encoded, const struct key *key)
 {
-    for (uint16_t at = 0; at < encoded.size; at++)
+    for (size_t at = 0; at < encoded.size; at++)
         if (bytes_start_with(bytes_from(encoded, at), key->public_key))
-            return at;
+            return (uint16_t)at;
     fail("%s: a device cannot take this key from an image; build it in", key->name);
 }
 

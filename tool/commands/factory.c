@@ -64,8 +64,6 @@ static void add_output(struct outputs *outputs, const char *path, struct content
     struct output *output = &outputs->list[outputs->count++];
 
     *output = (struct output){.path = path, .contents = contents};
-    if (!contents.first)
-        fail("%s: nothing would go into this file; leave out a --split", path);
     for (const struct output *earlier = outputs->list; earlier < output; earlier++)
         if (strcmp(earlier->path, path) == 0)
             fail("%s: this is given for two outputs; name each its own", path);

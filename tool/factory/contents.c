@@ -174,6 +174,8 @@ struct bytes contents_file(const struct contents *contents, const char *path)
     bool hex = firmware_name_is_hex(path);
     size_t count = 0;
 
+    if (!first)
+        fail("%s: nothing would go into this file; leave out a --split", path);
     for (const struct content *content = first; content; content = content->next, count++)
         check_fits_one_file(first, content, path, hex);
     struct span *spans = allocate(count * sizeof *spans), *span = spans;

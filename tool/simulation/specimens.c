@@ -158,13 +158,14 @@ static struct sim_download as_download(const struct specimen *specimen, bool cle
     return (struct sim_download){specimen->index, image.data, image.size};
 }
 
-/* The seed decides whether the factory's image has a key record. */
+/* The seed decides whether the factory's image has a key record. In a rotation it has, since it is
+ * staged again later. */
 static void add_image(struct life *life, struct specimen *specimen)
 {
     const struct board *board = specimen->board;
     unsigned version = specimen->version, index = specimen->index;
-    bool bare =
-        version == 1 && board->strategy != STRATEGY_RAM_LOAD && (specimen->seed + index) % 2;
+    bool bare = version == 1 && !board->keyring && board->strategy != STRATEGY_RAM_LOAD &&
+                (specimen->seed + index) % 2;
 
     if (board->config.decryption && !bare) {
         specimen->encryption =
