@@ -139,7 +139,10 @@ kb_status kb_keyring_check(struct kb_boot *boot, unsigned index, enum kb_purpose
         return explain(boot, index, expired, status);
     }
 
-    if (shortfall(boot, stored | expired, image->signers))
+    /* Into the verdict as well as a branch; kb_keyring_confirm() reads the standing anew. */
+    uint32_t short_by = shortfall(boot, stored | expired, image->signers);
+    image->verdict += kb_opaque(short_by);
+    if (short_by)
         return KB_KEY_RETIRED;
     return is_update ? check_order(boot, stored | expired, image) : KB_OK;
 }
