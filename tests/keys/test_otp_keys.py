@@ -30,6 +30,17 @@ def test_another_key_that_an_image_brings_is_not_trusted(product, keelboot, extr
     assert product.refusal("v2", running=1)
 
 
+def test_the_trusted_name_does_not_vouch_for_the_key_beside_it(product):
+    product.describe(old=OTP)
+    image = bytearray(Path(product.sign(1, "new")).read_bytes())
+    product.keelboot("getpubhash", "--key", "old.pub", "--encoding", "raw", "--output", "hash")
+    signature_tlv = 4 + 64
+    image[-signature_tlv:-signature_tlv] = b"\x01\x00\x20\x00" + Path("hash").read_bytes()
+    image[image.rindex(b"\x07\x69", 0, 0x200 + 3000 + 2) + 2] += 4 + 32
+    Path("v1").write_bytes(image)
+    assert "not trusted" in product.refusal_in_place("v1")
+
+
 def test_such_a_key_is_sealed_and_retired_like_any_other(product):
     product.describe("state = 8K", "state = 12K", extra="[payload]\ncheck = sealed\n",
                      old=f"{OTP}\nretirable = yes", root="otp = 32 at 0x1fff7040")
