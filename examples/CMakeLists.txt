@@ -11,4 +11,7 @@ elseif(KEELBOOT_CORE STREQUAL a64)
     VERBATIM)
   keelboot_add_bootloader(linux_bootloader BOARD ${CMAKE_CURRENT_SOURCE_DIR}/linux/board.ini
                           KEYS ${key} OUTPUT ${KEELBOOT_OUTPUT}/examples/linux/bootloader)
+elseif(NOT CMAKE_CROSSCOMPILING)
+  add_executable(verify_example EXCLUDE_FROM_ALL host/verify.c)
+  target_link_libraries(verify_example PRIVATE keelboot_device)
 endif()

@@ -167,9 +167,10 @@ def test_a_new_key_reaches_the_bootloader(installed_project, fetching_project, p
 def test_an_installed_library_verifies_and_any_target_can_be_signed(work, deb, tmp_path):
     prefix = tmp_path / "opt"
     run(work, "cmake", "--install", "package-build", "--prefix", prefix)
-    keelboot, example = prefix / "bin/keelboot", prefix / "share/doc/keelboot/examples/host/verify.c"
+    keelboot = prefix / "bin/keelboot"
+    example = prefix / "share/doc/keelboot/examples/host/verify.c"
     run(tmp_path, keelboot, "keygen", "--type", "ed25519", "--key", "key.pem")
-    run(tmp_path, keelboot, "getpub", "--key", "key.pem", "--encoding", "raw", "--output", "key.der")
+    run(tmp_path, keelboot, "getpub", "--key", "key.pem", "--encoding", "raw", "-o", "key.der")
 
     (tmp_path / "CMakeLists.txt").write_text(f"""
         cmake_minimum_required(VERSION 3.22)

@@ -63,7 +63,8 @@ def test_init_pins_a_repository(keelboot, tmp_path):
 def test_each_bootloader_has_its_bill(board):
     folder = ROOT / "build/boards" / board.parent.name
     bill = json.loads((folder / "bootloader.cdx.json").read_text())
-    assert bill["metadata"]["component"]["hashes"][0]["content"] == sha256(folder / "bootloader.bin")
+    firmware = bill["metadata"]["component"]
+    assert firmware["hashes"][0]["content"] == sha256(folder / "bootloader.bin")
     components = {each["name"]: each for each in bill["components"]}
     assert components["board.ini"]["hashes"][0]["content"] == sha256(board)
     assert bill["dependencies"][0]["dependsOn"] == [each["bom-ref"] for each in bill["components"]]
@@ -111,7 +112,7 @@ def test_the_manual_and_the_shells_know_every_option(keelboot, options_by_comman
         return set(subprocess.check_output(["bash", "-c", script, "-", *words], text=True).split())
 
     def zsh(name):
-        script = f"_arguments() {{ print -l $@ }}; words=(keelboot {name} -) CURRENT=3; source ./zsh"
+        script = f"_arguments() {{ print -l $@ }}; words=(keelboot {name} -) CURRENT=3; . ./zsh"
         specifications = subprocess.check_output(["zsh", "-fc", script], text=True)
         return set(re.findall(r"^\*?(--[\w-]+)", specifications, re.M))
 
