@@ -374,6 +374,15 @@ TEST(an_interrupted_update_is_settled_first)
     }
 }
 
+/* A copy that was cut can verify once and not again, so it is never left to stand. */
+TEST(a_requested_overwrite_is_carried_out_first)
+{
+    struct sim_device *device = running_1("overwrite", "");
+
+    rig_request(device, 0, version(device, 2));
+    assert_string_equal(list(device), "0:2.0.0 active confirmed;");
+}
+
 TEST(a_swap_that_waits_for_its_flash_takes_no_upload)
 {
     struct sim_device *device = visit_device(rig_layout("swap-external"));
@@ -590,6 +599,7 @@ int main(void)
         cmocka_unit_test(an_image_that_never_confirms_and_has_no_way_back_can_be_replaced),
         cmocka_unit_test(a_stand_in_is_put_in_place_before_its_slot_is_overwritten),
         cmocka_unit_test(an_interrupted_update_is_settled_first),
+        cmocka_unit_test(a_requested_overwrite_is_carried_out_first),
         cmocka_unit_test(a_swap_that_waits_for_its_flash_takes_no_upload),
         cmocka_unit_test(power_may_fail_anywhere_in_an_upload),
         cmocka_unit_test(an_image_that_runs_in_place_goes_to_the_slot_that_it_is_built_for),

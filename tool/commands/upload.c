@@ -25,12 +25,12 @@ static void show_progress(const struct upload *upload, size_t done)
 {
     size_t size = upload->file.size;
 
-    if (!isatty(STDERR_FILENO))
+    if (!size || !isatty(STDERR_FILENO))
         return;
-    fputs("\r[", stderr);
+    fputc('[', stderr);
     for (size_t i = 0; i < BAR_WIDTH; i++)
         fputc(i < done * BAR_WIDTH / size ? '#' : ' ', stderr);
-    fprintf(stderr, "] %3zu%% %zu of %zu bytes", done * 100 / size, done, size);
+    fprintf(stderr, "] %3zu%% %zu of %zu bytes\r", done * 100 / size, done, size);
 }
 
 static void end_progress(void)
