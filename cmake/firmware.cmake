@@ -162,6 +162,14 @@ function(keelboot_sign target)
   add_custom_target(${name} ALL DEPENDS ${arg_OUTPUT})
 endfunction()
 
+# keelboot_add_port_check(TARGET ...)
+#
+# The self-check of docs/porting.md. It takes a bootloader's arguments, and its place in flash.
+function(keelboot_add_port_check target)
+  file(GLOB sources ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../ports/check/*.[cS])
+  keelboot_add_bootloader(${target} ${ARGN} SOURCES ${sources})
+endfunction()
+
 # keelboot_add_application(TARGET BOARD board.ini SOURCES file... [IMAGE name] [SLOT secondary]
 #                          [KEY file VERSION version [SIGN_OPTIONS option...]] [OUTPUT stem])
 #

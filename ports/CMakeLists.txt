@@ -45,7 +45,8 @@ else()
   set_property(TARGET keelboot_ports PROPERTY INTERFACE_LINK_DEPENDS
                ${CMAKE_CURRENT_SOURCE_DIR}/${architecture}/sections.ld)
 
-  # boards/NAME/ gets a bootloader, the example application and the self-test.
+  # boards/NAME/ gets a bootloader, the example application and the self-test, and on request
+  # the port check.
   if(NOT DEFINED KEELBOOT_BOARDS)
     file(GLOB KEELBOOT_BOARDS CONFIGURE_DEPENDS boards/*/board.ini)
   endif()
@@ -61,6 +62,12 @@ else()
                                KEY ${KEELBOOT_KEY} VERSION 1.0.0
                                SIGN_OPTIONS --security-counter 1
                                OUTPUT ${KEELBOOT_OUTPUT}/boards/${name}/app)
+      keelboot_add_port_check(${name}_port_check BOARD ${board} KEYS ${KEELBOOT_KEY}
+                              OUTPUT ${KEELBOOT_OUTPUT}/boards/${name}/port-check)
+      set_target_properties(${name}_port_check PROPERTIES EXCLUDE_FROM_ALL TRUE)
+      if(name MATCHES "g071|dual-bank") # too small for it, and a second layout of one chip
+        continue()
+      endif()
       keelboot_add_application(${name}_selftest BOARD ${board}
                                SOURCES ${PROJECT_SOURCE_DIR}/examples/selftest/main.c
                                KEY ${KEELBOOT_KEY} VERSION 1.0.0

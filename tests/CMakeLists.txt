@@ -30,6 +30,7 @@ elseif(KEELBOOT_SANITIZE)
   endforeach()
 
   include(engines/psa.cmake)
+  include(chips/models.cmake)
 
   add_test(NAME tables COMMAND ${PROJECT_SOURCE_DIR}/scripts/tables --check)
 else()

@@ -175,3 +175,10 @@ if(board)
   add_custom_target(keyring_keys DEPENDS ${keyring}/first.pub.pem)
   add_dependencies(keyring_bootloader keyring_keys)
 endif()
+
+# The port check runs in QEMU on the first two, and in tests/chips on the others.
+foreach(name mps2-an385 virt-rv32 nrf52840-dk nucleo-g071rb nucleo-l476rg-dual-bank)
+  if(TARGET ${name}_port_check)
+    add_dependencies(test_firmware ${name}_port_check)
+  endif()
+endforeach()

@@ -16,7 +16,8 @@ PACKET_SIZE = 1024
 # A multiplexer buffers input, which makes uploads several times faster; it has no escape key here.
 CONSOLE = ["-chardev", "stdio,id=console,signal=off,mux=on", "-echr", "256",
            "-serial", "chardev:console"]
-BOARDS = sorted(path.parent.name for path in ROOT.glob("ports/boards/*/board.ini"))
+BOARDS = sorted(path.parent.name for path in ROOT.glob("ports/boards/*/board.ini")
+                if not path.parent.name.startswith(("nucleo", "nrf52")))  # those are in tests/chips
 CORTEX_M_BOARDS = [name for name in BOARDS if not name.startswith("virt")]
 VIRT_BANK_SIZE = 32 << 20
 

@@ -130,7 +130,7 @@ struct board {
 
     /* [board]. Drivers are C names, or NULL. Sets have a bit for each enum board_protection. */
     uint32_t format, core, protects, waives;
-    bool vtor, pmp;
+    bool vtor, lock_state, pmp;
     struct board_range secret;
     const char *read_secret, *hide;
     struct board_range ram, shared;

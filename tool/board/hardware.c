@@ -39,6 +39,14 @@ static void check_protections(const struct board *board)
     }
 }
 
+static void check_state_lock(const struct board *board)
+{
+    if (board->lock && !board->lock_state && board_has(board->protects, PROTECTION_STATE))
+        fail("%s: lock-state: with `no`, nothing locks the state area; move state-lock from "
+             "`protects` to `waives`",
+             settings_place(board, "board", "lock-state"));
+}
+
 static void check_vector_tables(const struct board *board)
 {
     uint32_t unit = board->vtor && board_is_cortex_m(board) ? VTOR_ALIGNMENT : 4;
@@ -86,5 +94,6 @@ void hardware_check(const struct board *board)
     aarch64_check(board);
     check_vector_tables(board);
     check_protections(board);
+    check_state_lock(board);
     secret_check_hardware(board);
 }

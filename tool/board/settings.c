@@ -51,6 +51,7 @@ static const struct setting board_settings[] = {
     {"secret", read_memory, BOARD(secret), "32 at 0x0800f800"},
     {"read-secret", read_c_name, BOARD(read_secret)},
     {"hide", read_c_name, BOARD(hide)},
+    {"lock-state", read_yes_or_no, BOARD(lock_state)},
     {"show-bank", read_c_name, BOARD(show_bank), "my_show_bank"},
     {"calendar", read_c_name, BOARD(calendar), "my_calendar"},
     {"protects", read_choices, BOARD(protects), .choices = protection_names},
@@ -297,6 +298,7 @@ static void read_section(struct board *board, const struct section_kind *kind,
 void settings_read(struct board *board)
 {
     board->vtor = true;
+    board->lock_state = true;
     board->trial_boots = 1;
     board->rules = 1 << RULE_ADDRESS;
     board->key_defaults.hash_variant = VARIANT_AS_KEY;

@@ -10,6 +10,13 @@ local_function unexpected
     bl      kb_cortex_m_halt
 end_function unexpected
 
+local_function nmi
+    .weak   kb_cortex_m_nmi
+    ldr     r0, =kb_cortex_m_nmi
+    bx      r0
+    .ltorg
+end_function nmi
+
 .macro handler name
     .weak   \name\()_Handler
     .thumb_set \name\()_Handler, unexpected
@@ -28,8 +35,10 @@ end_function unexpected
 kb_application_vectors:
     .weak   Reset_Handler
     .thumb_set Reset_Handler, reset
-    .word   kb_stack_top, Reset_Handler
-    handlers NMI, HardFault, MemManage, BusFault, UsageFault
+    .weak   NMI_Handler
+    .thumb_set NMI_Handler, nmi
+    .word   kb_stack_top, Reset_Handler, NMI_Handler
+    handlers HardFault, MemManage, BusFault, UsageFault
     .word   0, 0, 0, 0
     handlers SVC, DebugMon
     .word   0

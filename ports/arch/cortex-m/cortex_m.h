@@ -16,6 +16,10 @@ kb_jump kb_cortex_m_jump, kb_cortex_m_jump_forwarding;
 _Noreturn void kb_cortex_m_halt(void);
 _Noreturn void kb_cortex_m_reset(void);
 
+/* The NMI's handler. It halts, unless a flash driver defines it to absorb its ECC faults. The
+ * tables refer to it weakly, so that the name alone links no driver. */
+void kb_cortex_m_nmi(void);
+
 /* Makes a range read-only through the MPU; false if the regions left cannot cover it exactly.
  * This stops stray writes and unprivileged code. Privileged code can turn the MPU off. */
 kb_lock kb_cortex_m_write_protect, kb_armv8m_write_protect;

@@ -1,6 +1,7 @@
 /* The sections of a bootloader or an application. `keelboot configure` writes the script that
  * includes this one: it defines the regions CODE, RAM and HOT, and names the vector table. */
 ENTRY(kb_cortex_m_start)
+PROVIDE(kb_cortex_m_nmi = kb_cortex_m_halt);
 
 SECTIONS
 {

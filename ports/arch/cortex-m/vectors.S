@@ -2,13 +2,14 @@
 #include "base/kernel.inc"
 
 /* For a core with VTOR. The bootloader enables no interrupt, so the table ends with the faults and
- * system exceptions, and each of those halts. */
+ * system exceptions, and each of those halts, unless a driver takes the NMI. */
     .section .vectors.plain, "a", %progbits
     .balign 4
     .global kb_plain_vectors
 kb_plain_vectors:
-    .word   kb_stack_top, kb_cortex_m_start
-    .rept   14
+    .weak   kb_cortex_m_nmi
+    .word   kb_stack_top, kb_cortex_m_start, kb_cortex_m_nmi
+    .rept   13
     .word   kb_cortex_m_halt
     .endr
 

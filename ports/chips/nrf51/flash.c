@@ -1,5 +1,5 @@
-/* The NVMC: pages of 1 KiB, programmed in words. It reports no errors, so each change is read
- * back. The core stalls while it works. */
+/* The NVMC of the nRF51 and the nRF52, programmed in words. It reports no errors, so each change is
+ * read back. The core stalls while it works. */
 #include "chips/nrf51/nrf51.h"
 
 #define NVMC_READY     KB_REGISTER(0x4001e400)
@@ -10,6 +10,7 @@ enum mode { READ_ONLY, WRITE, ERASE };
 
 static void wait_until_ready(void)
 {
+    kb_barrier(); /* on the nRF52, flash and registers lie behind different write buffers */
     while (!NVMC_READY) {
     }
 }
@@ -18,6 +19,7 @@ static void set_mode(enum mode mode)
 {
     wait_until_ready();
     NVMC_CONFIG = mode;
+    kb_barrier();
 }
 
 static kb_status program(const struct kb_flash *flash, uint32_t address, const void *bytes,

@@ -1,27 +1,6 @@
-#include "chips/nrf51/nrf51.h"
+#include "chips/nrf51/uart.h"
 
-#define UART_STARTRX  KB_REGISTER(0x40002000)
-#define UART_STOPRX   KB_REGISTER(0x40002004)
-#define UART_STARTTX  KB_REGISTER(0x40002008)
-#define UART_STOPTX   KB_REGISTER(0x4000200c)
-#define UART_RXDRDY   KB_REGISTER(0x40002108)
-#define UART_TXDRDY   KB_REGISTER(0x4000211c)
-#define UART_ENABLE   KB_REGISTER(0x40002500)
-#define UART_PSELTXD  KB_REGISTER(0x4000250c)
-#define UART_PSELRXD  KB_REGISTER(0x40002514)
-#define UART_RXD      KB_REGISTER(0x40002518)
-#define UART_TXD      KB_REGISTER(0x4000251c)
-#define UART_BAUDRATE KB_REGISTER(0x40002524)
-
-#define NO_PIN UINT32_MAX
-
-enum {
-    ENABLED = 4,
-    BAUD_115200 = 0x01d7e000,
-    BAUD_AT_RESET = 0x04000000,
-    TX_PIN = 24,
-    RX_PIN = 25
-};
+enum { TX_PIN = 24, RX_PIN = 25 };
 
 static void start(void)
 {
@@ -43,7 +22,7 @@ static void stop(void)
     UART_ENABLE = 0;
 }
 
-static void write_byte(uint8_t byte)
+void kb_nrf_uart_write(uint8_t byte)
 {
     UART_TXD = byte;
     while (!UART_TXDRDY) {
@@ -51,7 +30,7 @@ static void write_byte(uint8_t byte)
     UART_TXDRDY = 0;
 }
 
-static bool read_byte(uint8_t *byte)
+bool kb_nrf_uart_read(uint8_t *byte)
 {
     if (!UART_RXDRDY)
         return false;
@@ -60,4 +39,4 @@ static bool read_byte(uint8_t *byte)
     return true;
 }
 
-const struct kb_uart kb_microbit_uart = {start, stop, write_byte, read_byte};
+const struct kb_uart kb_microbit_uart = {start, stop, kb_nrf_uart_write, kb_nrf_uart_read};

@@ -1,0 +1,27 @@
+/* UART 0, which the nRF52 series has kept. */
+#ifndef KB_CHIPS_NRF51_UART_H
+#define KB_CHIPS_NRF51_UART_H
+
+#include "chips/nrf51/nrf51.h"
+
+#define UART_STARTRX  KB_REGISTER(0x40002000)
+#define UART_STOPRX   KB_REGISTER(0x40002004)
+#define UART_STARTTX  KB_REGISTER(0x40002008)
+#define UART_STOPTX   KB_REGISTER(0x4000200c)
+#define UART_RXDRDY   KB_REGISTER(0x40002108)
+#define UART_TXDRDY   KB_REGISTER(0x4000211c)
+#define UART_ENABLE   KB_REGISTER(0x40002500)
+#define UART_PSELTXD  KB_REGISTER(0x4000250c)
+#define UART_PSELRXD  KB_REGISTER(0x40002514)
+#define UART_RXD      KB_REGISTER(0x40002518)
+#define UART_TXD      KB_REGISTER(0x4000251c)
+#define UART_BAUDRATE KB_REGISTER(0x40002524)
+
+#define NO_PIN UINT32_MAX
+
+enum { ENABLED = 4, BAUD_115200 = 0x01d7e000, BAUD_AT_RESET = 0x04000000 };
+
+void kb_nrf_uart_write(uint8_t byte);
+bool kb_nrf_uart_read(uint8_t *byte);
+
+#endif

@@ -1,0 +1,14 @@
+/* Drivers for Nordic's nRF52840. Its flash controller and its watchdog work as the nRF51's do, and
+ * have the same drivers. docs/chips.md says where each fact comes from. */
+#ifndef KB_CHIPS_NRF52_H
+#define KB_CHIPS_NRF52_H
+
+#include "chips/nrf51/nrf51.h"
+
+extern const struct kb_uart kb_nrf52840_dk_uart; /* UART 0, on the pins of the kit's USB port */
+
+/* Through the access control lists, which only a reset clears. Whole pages only. The second stops
+ * reads as well. */
+kb_lock kb_nrf52_write_protect, kb_nrf52_hide;
+
+#endif

@@ -1,0 +1,43 @@
+/* The flash controller that the STM32L4 and the STM32G0 share: pages of 2 KiB, and double words
+ * with ECC that take one write between erases. */
+#ifndef KB_CHIPS_STM32_CONTROLLER_H
+#define KB_CHIPS_STM32_CONTROLLER_H
+
+#include "chips/stm32/stm32.h"
+
+#define FLASH_ACR    KB_REGISTER(0x40022000)
+#define FLASH_KEYR   KB_REGISTER(0x40022008)
+#define FLASH_SR     KB_REGISTER(0x40022010)
+#define FLASH_CR     KB_REGISTER(0x40022014)
+#define FLASH_ECCR   KB_REGISTER(0x40022018)
+#define FLASH_OPTR   KB_REGISTER(0x40022020)
+#define FLASH_WRP1AR KB_REGISTER(0x4002202c)
+#define FLASH_WRP1BR KB_REGISTER(0x40022030)
+
+enum {
+    STM32_FLASH_BASE = 0x08000000,
+    STM32_PAGE_SIZE = 2048,
+    ACR_ICEN = 1 << 9,
+    ACR_DCEN = 1 << 10,
+};
+
+/* `caches` are the enable bits of FLASH_ACR that the chip has. To program takes the CPU's address,
+ * and to erase the physical one. */
+kb_status kb_stm32_program(uint32_t caches, uint32_t address, const void *bytes, uint32_t size);
+kb_status kb_stm32_erase(uint32_t caches, uint32_t address);
+
+/* Turns the caches off and empties them. Returns those that were on, to be set in FLASH_ACR again.
+ */
+uint32_t kb_stm32_drop_caches(uint32_t caches);
+
+/* A read of a torn double word raises the NMI. The first gives KB_FLASH_DAMAGED for it. After the
+ * second, it is absorbed wherever it comes from, and counted. */
+kb_status kb_stm32_read(uint32_t address, void *bytes, uint32_t size);
+void kb_stm32_tolerate_ecc_faults(void);
+uint32_t kb_stm32_ecc_faults(void);
+
+/* `page_mask` covers a page number in the WRP registers. */
+bool kb_stm32_write_protected(uint32_t page_mask, uint32_t address, uint32_t size);
+bool kb_stm32_options_frozen(void);
+
+#endif

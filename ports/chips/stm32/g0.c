@@ -1,0 +1,42 @@
+/* The STM32G0's flash: one bank of up to 64 pages. */
+#include "chips/stm32/controller.h"
+
+enum { CACHES = ACR_ICEN, WRP_PAGE_MASK = 0x3f };
+
+static kb_status read_bytes(const struct kb_flash *flash, uint32_t address, void *bytes,
+                            uint32_t size)
+{
+    (void)flash;
+    return kb_stm32_read(address, bytes, size);
+}
+
+static kb_status program(const struct kb_flash *flash, uint32_t address, const void *bytes,
+                         uint32_t size)
+{
+    (void)flash;
+    return kb_stm32_program(CACHES, address, bytes, size);
+}
+
+static kb_status erase(const struct kb_flash *flash, uint32_t address, uint32_t size)
+{
+    (void)flash, (void)size;
+    return kb_stm32_erase(CACHES, address);
+}
+
+static const uint8_t *map(const struct kb_flash *flash, uint32_t address, uint32_t size)
+{
+    kb_stm32_tolerate_ecc_faults();
+    return kb_memory_map(flash, address, size);
+}
+
+const struct kb_flash_driver kb_stm32g0_flash = {read_bytes, program, erase, map};
+
+bool kb_stm32g0_require_wrp(uint32_t address, uint32_t size)
+{
+    return kb_stm32_write_protected(WRP_PAGE_MASK, address, size);
+}
+
+bool kb_stm32g0_require_frozen_wrp(uint32_t address, uint32_t size)
+{
+    return kb_stm32_options_frozen() && kb_stm32g0_require_wrp(address, size);
+}

@@ -1,0 +1,29 @@
+/* Drivers for the STM32L476 with 1 MiB of flash, and for the STM32G0 parts with one bank.
+ * docs/chips.md says where each fact comes from. */
+#ifndef KB_CHIPS_STM32_H
+#define KB_CHIPS_STM32_H
+
+#include "arch/cortex-m/cortex_m.h"
+
+/* Addresses mean the physical banks, whichever of them is on show. */
+extern const struct kb_flash_driver kb_stm32l4_flash, kb_stm32g0_flash;
+
+/* USART2 on PA2 and PA3, which a Nucleo-64 wires to its USB port. */
+extern const struct kb_uart kb_stm32l4_uart, kb_stm32g0_uart;
+
+extern const struct kb_watchdog kb_stm32_watchdog;
+
+/* Write protection is in the option bytes, and a power cut while those are programmed can lock the
+ * chip for good. So the factory sets them, and these only check that it has. The `frozen` ones also
+ * ask for readout protection level 2, below which any code can change the option bytes. */
+kb_lock kb_stm32l4_require_wrp, kb_stm32l4_require_frozen_wrp;
+kb_lock kb_stm32g0_require_wrp, kb_stm32g0_require_frozen_wrp;
+
+/* Until the next reset. Refuses unless both banks start with the same bootloader. */
+kb_status kb_stm32l4_show_bank(unsigned slot);
+
+/* For an application's own NMI handler: true if the cause was a read by the flash driver, which
+ * then reports it. The handler must return in that case. */
+bool kb_stm32_absorb_ecc_fault(void);
+
+#endif

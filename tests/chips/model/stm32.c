@@ -1,0 +1,188 @@
+/* The STM32L476RG and the STM32G071RB, as a Nucleo-64 wires them: clock gates, ports A and C,
+ * USART2 and the independent watchdog. */
+#include "chips/model/stm32.h"
+
+enum {
+    IWDG_KR = IWDG + 0x0,
+    IWDG_PR = IWDG + 0x4,
+    IWDG_RLR = IWDG + 0x8,
+    IWDG_SR = IWDG + 0xc,
+    USART_CR1 = USART2 + 0x00,
+    USART_CR3 = USART2 + 0x08,
+    USART_BRR = USART2 + 0x0c,
+    USART_ISR = USART2 + 0x1c,
+    USART_RDR = USART2 + 0x24,
+    USART_TDR = USART2 + 0x28,
+    L4_GPIO = 0x48000000,
+    G0_GPIO = 0x50000000,
+};
+enum { PORT_C = 0x800, MODER = 0x00, PUPDR = 0x0c, IDR = 0x10, AFRL = 0x20, BUTTON = 13 };
+enum { HSION = 1 << 8, HSIRDY = 1 << 10, USART2_BIT = 1 << 17, UE = 1, RE = 4, TE = 8 };
+
+static const struct family {
+    uint32_t gpio_clocks, apb1_clocks, apb1_resets, ccipr, uart_function;
+} l4 = {RCC + 0x4c, RCC + 0x58, RCC + 0x38, RCC + 0x88, 7},
+  g0 = {RCC + 0x34, RCC + 0x3c, RCC + 0x2c, RCC + 0x54, 1};
+
+static const struct family *family_of(const struct chip *chip)
+{
+    return chip->kind == &stm32l476 ? &l4 : &g0;
+}
+
+static bool has_clock(struct chip *chip, uint32_t address)
+{
+    const struct family *family = family_of(chip);
+    uint32_t gpio = chip->kind->gpio_base;
+    bool clocked = true;
+
+    if (address >= gpio)
+        clocked = REGISTER(family->gpio_clocks) & BIT((address - gpio) / 0x400);
+    else if (address - USART2 < 0x400)
+        clocked = REGISTER(family->apb1_clocks) & USART2_BIT;
+    return require(chip, clocked, "a peripheral has its clock before it is used");
+}
+
+static bool line_works(struct chip *chip, uint32_t direction, unsigned pin)
+{
+    const struct family *family = family_of(chip);
+    uint32_t gpio = chip->kind->gpio_base;
+    bool from_hsi = (REGISTER(family->ccipr) >> 2 & 3) == 2;
+    uint32_t hertz = !from_hsi ? chip->kind->hertz : REGISTER(RCC) & HSION ? 16000000 : 0;
+    uint32_t baud = REGISTER(USART_BRR) ? hertz / REGISTER(USART_BRR) : 0;
+
+    return require(chip,
+                   (REGISTER(USART_CR1) & (UE | direction)) == (UE | direction) &&
+                       baud > 114000 && baud < 116400 &&
+                       (REGISTER(gpio + MODER) >> 2 * pin & 3) == 2 &&
+                       (REGISTER(gpio + AFRL) >> 4 * pin & 15) == family->uart_function,
+                   "USART2 is on, at 115,200 baud, and has its pin");
+}
+
+/* The button has a pull-up on the board. A pin in analog mode reads as 0. */
+static uint32_t port_c_input(struct chip *chip)
+{
+    bool is_input = !(REGISTER(chip->kind->gpio_base + PORT_C + MODER) >> 2 * BUTTON & 3);
+    return is_input && !chip->button_pressed ? BIT(BUTTON) : 0;
+}
+
+static bool is_flash_register(uint32_t address)
+{
+    return address - FLASH < 0x400 || address == SYSCFG_MEMRMP;
+}
+
+static uint32_t load(struct chip *chip, uint32_t address)
+{
+    if (is_flash_register(address))
+        return stm32_controller_load(chip, address);
+    if (!has_clock(chip, address))
+        return 0;
+    if (address == chip->kind->gpio_base + PORT_C + IDR)
+        return port_c_input(chip);
+
+    switch (address) {
+    case RCC:
+        return REGISTER(RCC) | (REGISTER(RCC) & HSION ? HSIRDY : 0);
+    case USART_ISR: /* TXE, TC and RXNE */
+        return BIT(7) | BIT(6) | (chip->input.size ? BIT(5) : 0);
+    case USART_RDR:
+        return line_works(chip, RE, 3) ? console_receive(chip) : 0;
+    case IWDG_SR:
+        return 0;
+    default:
+        return REGISTER(address);
+    }
+}
+
+static void watchdog_key(struct chip *chip, uint32_t key)
+{
+    uint64_t ticks = (uint64_t)(REGISTER(IWDG_RLR) + 1) * 4 << REGISTER(IWDG_PR);
+
+    chip->now.watchdog_unlocked = key == 0x5555;
+    if (key == 0xaaaa)
+        watchdog_feed(chip);
+    if (key == 0xcccc && !chip->watchdog.period)
+        chip->watchdog.fed_at = chip->cycles;
+    if (key == 0xcccc || (key == 0xaaaa && chip->watchdog.period))
+        chip->watchdog.period = ticks * chip->kind->hertz / 32000;
+}
+
+static void store(struct chip *chip, uint32_t address, uint32_t value)
+{
+    if (is_flash_register(address)) {
+        stm32_controller_store(chip, address, value);
+    } else if (address == IWDG_KR) {
+        watchdog_key(chip, value);
+    } else if (address == USART_TDR) {
+        if (has_clock(chip, address) && line_works(chip, TE, 2))
+            console_send(chip, (uint8_t)value);
+    } else if (has_clock(chip, address)) {
+        if (address == IWDG_PR || address == IWDG_RLR)
+            require(chip, chip->now.watchdog_unlocked && value <= (address == IWDG_PR ? 7 : 0xfff),
+                    "the watchdog is unlocked, and given values that fit");
+        if (address == USART_BRR || address == USART_CR3)
+            require(chip, !(REGISTER(USART_CR1) & UE), "USART2 is set up while it is off");
+        if (address == family_of(chip)->apb1_resets && value & USART2_BIT)
+            REGISTER(USART_CR1) = REGISTER(USART_CR3) = REGISTER(USART_BRR) = 0;
+        if (address == RCC) /* the G0 runs from that oscillator, which therefore stays on */
+            value = (value & ~(uint32_t)HSIRDY) | (chip->kind == &stm32g071 ? HSION : 0);
+        REGISTER(address) = value;
+    }
+}
+
+/* clang-format off */
+#define COMMON_REGISTERS(gpio)                                                                     \
+    {.address = FLASH_SR}, {.address = FLASH_CR, .at_reset = 0xc0000000}, {.address = FLASH_ECCR}, \
+    {.address = USART_CR1}, {.address = USART_CR3}, {.address = USART_BRR},                        \
+    {.address = IWDG_PR}, {.address = IWDG_RLR, .at_reset = 0xfff},                                \
+    {.address = (gpio) + PUPDR}, {.address = (gpio) + AFRL},                                       \
+    {.address = (gpio) + PORT_C + MODER, .at_reset = UINT32_MAX}
+
+static const struct chip_register l4_registers[] = {
+    COMMON_REGISTERS(L4_GPIO),
+    {.address = L4_GPIO + MODER, .at_reset = 0xabffffff},
+    {.address = FLASH_ACR, .at_reset = 0x600},
+    {.address = SYSCFG_MEMRMP}, {.address = L4_APB2ENR},
+    {.address = RCC, .at_reset = 0x63},
+    {.address = RCC + 0x38}, {.address = RCC + 0x4c}, {.address = RCC + 0x58},
+    {.address = RCC + 0x88},
+    {0},
+};
+
+static const struct chip_register g0_registers[] = {
+    COMMON_REGISTERS(G0_GPIO),
+    {.address = G0_GPIO + MODER, .at_reset = 0xebffffff},
+    {.address = FLASH_ACR, .at_reset = 0x40600},
+    {.address = RCC, .at_reset = HSION},
+    {.address = RCC + 0x2c}, {.address = RCC + 0x34}, {.address = RCC + 0x3c},
+    {.address = RCC + 0x54},
+    {0},
+};
+/* clang-format on */
+
+#define COMMON_MEMBERS                                                                             \
+    .flash_base = 0x08000000, .page_size = 2048, .unit_size = 8, .load = load, .store = store,     \
+    .store_flash = stm32_store_flash, .load_flash = stm32_load_flash
+
+const struct chip_kind stm32l476 = {
+    COMMON_MEMBERS,
+    .core = UC_CPU_ARM_CORTEX_M4,
+    .hertz = 4000000,
+    .flash_size = 1 << 20,
+    .ram_size = 96 << 10,
+    .program_us = 91,
+    .erase_us = 24500,
+    .gpio_base = L4_GPIO,
+    .registers = l4_registers,
+};
+
+const struct chip_kind stm32g071 = {
+    COMMON_MEMBERS,
+    .core = UC_CPU_ARM_CORTEX_M0,
+    .hertz = 16000000,
+    .flash_size = 128 << 10,
+    .ram_size = 32 << 10,
+    .program_us = 125,
+    .erase_us = 40000,
+    .gpio_base = G0_GPIO,
+    .registers = g0_registers,
+};
