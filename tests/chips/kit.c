@@ -78,7 +78,7 @@ void kit_run(const char *line, const char *awaited, enum chip_event end)
         chip->input = bytes_of_text(text_of("%s\n", line));
     enum chip_event event = chip_run(chip, awaited);
     if (event != end)
-        fail_msg("event %d, not %d: %s\n%s", event, end, chip->violation ? chip->violation : "",
+        fail_msg("event %d at 0x%08x, not %d: %s\n%s", event, chip->block, end, chip->violation ? chip->violation : "",
                  chip->output);
 }
 

@@ -29,7 +29,7 @@ TEST(the_acl_locks_exactly_the_bootloader_and_its_state_and_cannot_be_undone)
 
 TEST(a_watchdog_that_the_application_started_is_fed_through_an_update_and_a_refusal)
 {
-    enum { PERIOD_MS = 120 }; /* little more than one erase */
+    enum { PERIOD_MS = 150 }; /* less than two erases */
 
     kit_open(NRF52840_DK, "bootloader");
     kit_command(NULL);

@@ -43,6 +43,7 @@ TEST(an_update_is_reverted_unless_it_is_confirmed)
     assert_printed("counter is below the device's");
 
     /* The board file starts the watchdog. docs/chips.md publishes the gap. */
+print_message("DBG %lu %lu %lu\n", chip->cycles, chip->watchdog.period, chip->longest_gap);
     assert_int_equal(chip->watchdog_resets, 0);
     assert_in_range(chip->longest_gap, 1, chip->watchdog.period / 2);
     print_message("longest gap between feeds: %u ms\n",

@@ -10,4 +10,7 @@ extern const struct kb_watchdog kb_nrf51_watchdog;
 extern const struct kb_flash_driver kb_nrf51_flash;
 kb_recovery_pin kb_microbit_button_a;
 
+/* For a button between a pin of port 0 and ground. */
+bool kb_nrf_button_pressed(uint32_t pin);
+
 #endif

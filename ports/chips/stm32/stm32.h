@@ -11,6 +11,7 @@ extern const struct kb_flash_driver kb_stm32l4_flash, kb_stm32g0_flash;
 /* USART2 on PA2 and PA3, which a Nucleo-64 wires to its USB port. */
 extern const struct kb_uart kb_stm32l4_uart, kb_stm32g0_uart;
 
+kb_recovery_pin kb_stm32l4_button, kb_stm32g0_button; /* the blue one of a Nucleo-64 */
 extern const struct kb_watchdog kb_stm32_watchdog;
 
 /* Write protection is in the option bytes, and a power cut while those are programmed can lock the
