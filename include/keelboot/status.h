@@ -79,7 +79,7 @@
     X(146, FIT_TREE, "the FIT's device tree is malformed, or larger than 2 MiB")                   \
     X(147, FIT_ALIGNMENT, "an address in the FIT breaks the arm64 boot protocol")                  \
     X(148, FIT_ROOM, "a part of the FIT does not load inside the free RAM")                        \
-    X(149, FIT_OVERLAP, "two parts of the FIT would overlap in RAM") \
+    X(149, FIT_OVERLAP, "two parts of the FIT would overlap in RAM")                               \
     X(150, BANKS_DIFFER, "the other bank does not hold a copy of the bootloader")
 
 #define KB_STATUS_ENUMERATOR(number, name, sentence) KB_##name = (number),

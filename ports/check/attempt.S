@@ -5,6 +5,10 @@
 function attempt
     jr      a0
 end_function attempt
+#elif defined __aarch64__
+function attempt
+    br      x0
+end_function attempt
 #else
 
     .equ    VTOR, 0xe000ed08

@@ -115,14 +115,17 @@ static struct finding reads_take_any_shape(const struct kb_area *area)
         for (uint32_t size = 0; size < SHAPES; size++) {
             uint8_t bytes[SHAPES + 1] = {0};
             if (kb_area_read(area, offset, bytes + 1, size) != KB_OK || bytes[0] || bytes[size + 1])
-                return FAILED_AT("a short read fails or overruns its buffer", area->address + offset);
-            CHECK(expect_in_place(bytes + 1, area->address + offset, size, "a short read is wrong"));
+                return FAILED_AT("a short read fails or overruns its buffer",
+                                 area->address + offset);
+            CHECK(
+                expect_in_place(bytes + 1, area->address + offset, size, "a short read is wrong"));
         }
     }
 
     const uint8_t *seen = kb_area_map(area, 1, KB_WRITE_MAX - 1);
     if (seen)
-        CHECK(expect_in_place(seen, area->address + 1, KB_WRITE_MAX - 1, "`map` shows other bytes"));
+        CHECK(
+            expect_in_place(seen, area->address + 1, KB_WRITE_MAX - 1, "`map` shows other bytes"));
     return erase_sector(area, 0);
 }
 

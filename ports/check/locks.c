@@ -61,7 +61,8 @@ struct finding check_bootloader_lock(void)
 {
     const struct kb_area slot = area_number(0);
     uint32_t unit = slot.flash->write_size;
-    uint32_t last = kb_board_bootloader.locked[0].address + kb_board_bootloader.locked[0].size - unit;
+    uint32_t last =
+        kb_board_bootloader.locked[0].address + kb_board_bootloader.locked[0].size - unit;
 
     if (!kb_board_bootloader.lock)
         return SKIPPED("no `lock`");

@@ -4,7 +4,8 @@
  * keys and verifiers included. */
 struct kb_area state_area(void)
 {
-    return (struct kb_area){kb_board_config.layout.state.flash, kb_board_config.layout.state.address,
+    return (struct kb_area){kb_board_config.layout.state.flash,
+                            kb_board_config.layout.state.address,
                             kb_board_config.layout.state.size};
 }
 

@@ -14,12 +14,14 @@ static struct kit {
     const struct chip_kind *kind;
     const struct board *board;
     struct bytes releases[RELEASES];
-} kits[] = {
-    {.name = NRF52840_DK, .kind = &nrf52840},
-    {.name = G071, .kind = &stm32g071},
-    {.name = L476, .kind = &stm32l476},
-    {.name = L476_DUAL, .kind = &stm32l476},
-}, *kit;
+} kits[] =
+    {
+        {.name = NRF52840_DK, .kind = &nrf52840},
+        {.name = G071, .kind = &stm32g071},
+        {.name = L476, .kind = &stm32l476},
+        {.name = L476_DUAL, .kind = &stm32l476},
+},
+  *kit;
 
 static struct bytes built(const char *program)
 {
@@ -78,8 +80,8 @@ void kit_run(const char *line, const char *awaited, enum chip_event end)
         chip->input = bytes_of_text(text_of("%s\n", line));
     enum chip_event event = chip_run(chip, awaited);
     if (event != end)
-        fail_msg("event %d at 0x%08x, not %d: %s\n%s", event, chip->block, end, chip->violation ? chip->violation : "",
-                 chip->output);
+        fail_msg("event %d at 0x%08x, not %d: %s\n%s", event, chip->block, end,
+                 chip->violation ? chip->violation : "", chip->output);
 }
 
 void kit_command(const char *line)

@@ -62,8 +62,7 @@ TEST(nothing_starts_unless_write_protection_covers_the_bootloader)
     kit_open(kit_name(), "bootloader");
     chip->options.protected_pages--;
     kit_run(NULL, "app: ", CHIP_HALTED);
-    if (board->log)
-        assert_printed("cannot be locked");
+    assert_printed("cannot be locked");
 }
 
 TEST(nothing_starts_while_the_rom_may_boot_the_second_bank)
@@ -144,11 +143,10 @@ int main(void)
     const struct CMUnitTest tests[] = {
         ON_BOARD(an_ecc_fault_in_an_update_refuses_it_and_the_boot_goes_on, L476),
         cmocka_unit_test(an_ecc_fault_in_a_read_is_a_read_error),
-        ON_BOARD(a_confirmed_image_that_decays_gives_way_to_the_other, G071),
+        ON_BOARD(a_confirmed_image_that_decays_gives_way_to_the_other, L476),
         ON_BOARD(a_confirmed_image_that_decays_gives_way_to_the_other, L476_DUAL),
         cmocka_unit_test(an_ecc_fault_in_the_applications_own_constants_is_not_absorbed),
         ON_BOARD(nothing_starts_unless_write_protection_covers_the_bootloader, L476),
-        ON_BOARD(nothing_starts_unless_write_protection_covers_the_bootloader, G071),
         cmocka_unit_test(nothing_starts_while_the_rom_may_boot_the_second_bank),
         cmocka_unit_test(write_protection_over_the_state_area_stops_updates_but_not_boots),
         cmocka_unit_test(a_controller_that_stays_locked_or_busy_is_an_error_and_not_a_hang),

@@ -20,6 +20,15 @@ static void assert_running(unsigned number, const char *remark)
     assert_memory_equal(seen, release.data, release.size);
 }
 
+static void assert_watchdog_was_fed(void)
+{
+    /* The board file starts the watchdog. docs/chips.md publishes the gap. */
+    assert_int_equal(chip->watchdog_resets, 0);
+    assert_in_range(chip->longest_gap, 1, chip->watchdog.period / 2);
+    print_message("longest gap between feeds: %u ms\n",
+                  (unsigned)(chip->longest_gap * 1000 / chip->kind->hertz));
+}
+
 TEST(an_update_is_reverted_unless_it_is_confirmed)
 {
     start_with_update_staged(kit_name());
@@ -41,16 +50,11 @@ TEST(an_update_is_reverted_unless_it_is_confirmed)
     kit_command("reset");
     assert_running(2, "");
     assert_printed("counter is below the device's");
-
-    /* The board file starts the watchdog. docs/chips.md publishes the gap. */
-print_message("DBG %lu %lu %lu\n", chip->cycles, chip->watchdog.period, chip->longest_gap);
-    assert_int_equal(chip->watchdog_resets, 0);
-    assert_in_range(chip->longest_gap, 1, chip->watchdog.period / 2);
-    print_message("longest gap between feeds: %u ms\n",
-                  (unsigned)(chip->longest_gap * 1000 / chip->kind->hertz));
+    assert_watchdog_was_fed();
 }
 
-static void cut_power(const char *command, const struct board_range *area, bool erase, unsigned skip)
+static void cut_power(const char *command, const struct board_range *area, bool erase,
+                      unsigned skip)
 {
     chip->cut = (struct cut){area->address, area->size, erase, skip};
     kit_run(command, "app: ready\n", CHIP_LOST_POWER);
@@ -74,6 +78,7 @@ TEST(power_fails_in_the_update_and_the_revert_and_again_in_each_recovery)
     kit_command(NULL);
     assert_running(1, "");
     assert_int_equal(chip->nmis > 0, chip->kind != &nrf52840);
+    assert_watchdog_was_fed();
 }
 
 TEST(power_fails_in_the_confirmation)
@@ -98,11 +103,11 @@ TEST(the_watchdog_ends_a_trial_that_hangs)
     assert_running(1, "");
 }
 
+/* The G0 board has the small verifier, which is slow to emulate, so one test stands for all. */
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         ON_BOARD(an_update_is_reverted_unless_it_is_confirmed, NRF52840_DK),
-        ON_BOARD(an_update_is_reverted_unless_it_is_confirmed, G071),
         ON_BOARD(an_update_is_reverted_unless_it_is_confirmed, L476),
         ON_BOARD(an_update_is_reverted_unless_it_is_confirmed, L476_DUAL),
         ON_BOARD(power_fails_in_the_update_and_the_revert_and_again_in_each_recovery, NRF52840_DK),

@@ -250,7 +250,8 @@ static void print_hand_over(struct buffer *out, const struct board *board)
     print_member(out, "jump", "", jump);
     print_member(out, "lock", "", board->lock);
     buffer_printf(out, "    .locked = {{0x%08x, 0x%x}, {0x%08x, 0x%x}},\n", board->code.address,
-                  board->code.size, board->state.address, state_mapped && board->lock_state ? board->state.size : 0);
+                  board->code.size, board->state.address,
+                  state_mapped && board->lock_state ? board->state.size : 0);
     buffer_printf(out, "    .watchdog_ms = %u,\n    .log = %s,\n};\n", board->watchdog_ms,
                   board->log ? "true" : "false");
 }

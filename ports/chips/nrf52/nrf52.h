@@ -6,7 +6,7 @@
 #include "chips/nrf51/nrf51.h"
 
 extern const struct kb_uart kb_nrf52840_dk_uart; /* UART 0, on the pins of the kit's USB port */
-kb_recovery_pin kb_nrf52840_dk_button;          /* button 1 */
+kb_recovery_pin kb_nrf52840_dk_button;           /* button 1 */
 
 /* Through the access control lists, which only a reset clears. Whole pages only. The second stops
  * reads as well. */

@@ -11,7 +11,7 @@ enum {
     CR_PAGE_SHIFT = 3, /* on the L4, bit 8 of the page's number lands on BKER and picks the bank */
     CR_STRT = 1 << 16,
     CR_OPERATION = 0x0007ffff,
-    SR_ERRORS = 0x3fa,           /* OPERR, PROGERR, WRPERR, PGAERR, SIZERR, PGSERR, MISERR, FASTERR */
+    SR_ERRORS = 0x3fa, /* OPERR, PROGERR, WRPERR, PGAERR, SIZERR, PGSERR, MISERR, FASTERR */
     SR_BUSY = 1 << 16 | 1 << 18, /* BSY, and the G0's CFGBSY */
     ACR_ENABLE_TO_RESET = 2,     /* a cache's reset bit lies this far above its enable bit */
 

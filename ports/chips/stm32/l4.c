@@ -77,8 +77,8 @@ static kb_verdict banks_start_alike(void)
     uint32_t size = (uintptr_t)kb_data_load - STM32_FLASH_BASE +
                     ((uintptr_t)kb_data_end - (uintptr_t)kb_data_start);
     uint32_t faults = kb_stm32_ecc_faults();
-    kb_verdict verdict = kb_same((const void *)STM32_FLASH_BASE,
-                                 (const void *)(STM32_FLASH_BASE + BANK_SIZE), size);
+    kb_verdict verdict =
+        kb_same((const void *)STM32_FLASH_BASE, (const void *)(STM32_FLASH_BASE + BANK_SIZE), size);
 
     return verdict + (kb_stm32_ecc_faults() != faults);
 }

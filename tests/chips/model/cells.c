@@ -59,7 +59,8 @@ static void tear(struct chip *chip, const struct operation *operation)
 
     for (uint32_t i = 0; i < size_of(chip, operation); i++) {
         uint8_t changed = (uint8_t)seeded_next(&seed);
-        bytes[i] = operation->erase ? bytes[i] | changed : bytes[i] & (operation->unit[i] | changed);
+        bytes[i] =
+            operation->erase ? bytes[i] | changed : bytes[i] & (operation->unit[i] | changed);
     }
     mark(chip, operation->offset, size_of(chip, operation), true, true);
 }

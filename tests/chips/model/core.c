@@ -1,5 +1,5 @@
-/* The core: Unicorn, with the resets, exceptions and time that it lacks. All of those happen between
- * two basic blocks, so an NMI comes a few instructions late, as it does on silicon. */
+/* The core: Unicorn, with the resets, exceptions and time that it lacks. All of those happen
+ * between two basic blocks, so an NMI comes a few instructions late, as it does on silicon. */
 #include <err.h>
 #include <string.h>
 
@@ -14,8 +14,9 @@ enum {
     XPSR_IT = 0x0600fc00,
 };
 
-static const int frame_registers[] = {UC_ARM_REG_R0,  UC_ARM_REG_R1, UC_ARM_REG_R2, UC_ARM_REG_R3,
-                                      UC_ARM_REG_R12, UC_ARM_REG_LR, UC_ARM_REG_PC, UC_ARM_REG_XPSR};
+static const int frame_registers[] = {UC_ARM_REG_R0, UC_ARM_REG_R1,  UC_ARM_REG_R2,
+                                      UC_ARM_REG_R3, UC_ARM_REG_R12, UC_ARM_REG_LR,
+                                      UC_ARM_REG_PC, UC_ARM_REG_XPSR};
 enum { FRAME_WORDS = KB_COUNT(frame_registers), FRAME_PC = 6 };
 
 static void must(uc_err error)

@@ -51,9 +51,8 @@ static bool line_works(struct chip *chip, uint32_t direction, unsigned pin)
     uint32_t baud = REGISTER(USART_BRR) ? hertz / REGISTER(USART_BRR) : 0;
 
     return require(chip,
-                   (REGISTER(USART_CR1) & (UE | direction)) == (UE | direction) &&
-                       baud > 114000 && baud < 116400 &&
-                       (REGISTER(gpio + MODER) >> 2 * pin & 3) == 2 &&
+                   (REGISTER(USART_CR1) & (UE | direction)) == (UE | direction) && baud > 114000 &&
+                       baud < 116400 && (REGISTER(gpio + MODER) >> 2 * pin & 3) == 2 &&
                        (REGISTER(gpio + AFRL) >> 4 * pin & 15) == family->uart_function,
                    "USART2 is on, at 115,200 baud, and has its pin");
 }
@@ -164,25 +163,13 @@ static const struct chip_register g0_registers[] = {
     .store_flash = stm32_store_flash, .load_flash = stm32_load_flash
 
 const struct chip_kind stm32l476 = {
-    COMMON_MEMBERS,
-    .core = UC_CPU_ARM_CORTEX_M4,
-    .hertz = 4000000,
-    .flash_size = 1 << 20,
-    .ram_size = 96 << 10,
-    .program_us = 91,
-    .erase_us = 24500,
-    .gpio_base = L4_GPIO,
-    .registers = l4_registers,
+    COMMON_MEMBERS,        .core = UC_CPU_ARM_CORTEX_M4, .hertz = 4000000,
+    .flash_size = 1 << 20, .ram_size = 96 << 10,         .program_us = 91,
+    .erase_us = 24500,     .gpio_base = L4_GPIO,         .registers = l4_registers,
 };
 
 const struct chip_kind stm32g071 = {
-    COMMON_MEMBERS,
-    .core = UC_CPU_ARM_CORTEX_M0,
-    .hertz = 16000000,
-    .flash_size = 128 << 10,
-    .ram_size = 32 << 10,
-    .program_us = 125,
-    .erase_us = 40000,
-    .gpio_base = G0_GPIO,
-    .registers = g0_registers,
+    COMMON_MEMBERS,          .core = UC_CPU_ARM_CORTEX_M0, .hertz = 16000000,
+    .flash_size = 128 << 10, .ram_size = 32 << 10,         .program_us = 125,
+    .erase_us = 40000,       .gpio_base = G0_GPIO,         .registers = g0_registers,
 };

@@ -88,8 +88,9 @@ static void control(struct chip *chip, uint32_t value)
         return;
     REGISTER(FLASH_CR) = value & ~(uint32_t)CR_STRT;
     if (value & CR_STRT && require(chip, value & CR_PER, "STRT goes with PER"))
-        start(chip, (struct operation){.erase = true,
-                                       .offset = ((value & page_bits) >> 3) * chip->kind->page_size});
+        start(chip,
+              (struct operation){.erase = true,
+                                 .offset = ((value & page_bits) >> 3) * chip->kind->page_size});
 }
 
 /* Stricter than the caches themselves: after an erase or a switch of banks, a cache that was on or
@@ -151,7 +152,8 @@ void stm32_store_flash(struct chip *chip, uint32_t address, unsigned size, uint3
                  "flash is written with PG set in an unlocked controller") ||
         !require(chip, !now->operation.busy_polls, "flash is not written while it is busy") ||
         !require(chip,
-                 size == 4 && (now->half_address ? address == now->half_address + 4 : !(address % 8)),
+                 size == 4 &&
+                     (now->half_address ? address == now->half_address + 4 : !(address % 8)),
                  "flash takes the two words of an aligned double word, in order"))
         return;
     if (!now->half_address) {
