@@ -176,9 +176,9 @@ if(board)
   add_dependencies(keyring_bootloader keyring_keys)
 endif()
 
-# The port check runs in QEMU on the first two, and in tests/chips on the others.
-foreach(name mps2-an385 virt-rv32 nrf52840-dk nucleo-g071rb nucleo-l476rg-dual-bank)
+foreach(name mps2-an385 virt-rv32)
   if(TARGET ${name}_port_check)
     add_dependencies(test_firmware ${name}_port_check)
   endif()
 endforeach()
+include(../chips/firmware.cmake)
