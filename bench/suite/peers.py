@@ -2,7 +2,7 @@
 from dataclasses import dataclass
 from functools import cache
 from operator import attrgetter
-from typing import Optional
+from typing import Iterable, Optional
 
 from .figures import MAIN, VARIANTS, Figures, Results, Row, read_results, read_table
 from .system import BENCH
@@ -38,10 +38,17 @@ def rivals(row: Row) -> list[Peer]:
         if other.startswith("boot-") and other.endswith(f"-{payload}") and other_core == core]
 
 
-def best_rival(row: Row) -> Optional[Peer]:
+def best_rival(row: Row, among: Optional[Iterable[Peer]] = None) -> Optional[Peer]:
     """The smallest for a `small` row, and else the fastest."""
     order = ("flash", "cycles") if "small" in row[0].split("-") else ("cycles", "flash")
-    return min(rivals(row), key=attrgetter(*order), default=None)
+    return min(rivals(row) if among is None else among, key=attrgetter(*order), default=None)
+
+
+def best_boot_of(project: str, row: Row) -> Optional[Peer]:
+    """One project's best build with the row's own scheme."""
+    *_, scheme, payload = row[0].split("-")
+    same_job = builds().get((f"boot-{scheme}-{payload}", row[1]), [])
+    return best_rival(row, (peer for peer in same_job if peer.title.startswith(project)))
 
 
 @cache

@@ -10,6 +10,7 @@ from .system import BENCH, OUTPUT, ROOT, Failure, run, write_if_changed
 
 RECORD = BENCH / "recorded"
 PAGE = ROOT / "docs/benchmarks.md"
+README = ROOT / "README.md"
 
 Tools = dict[str, str]  # the version of each tool that a figure depends on
 
@@ -88,7 +89,8 @@ def documents(results: Results, tools: Tools) -> dict[Path, str]:
     contents = {title: table(results) for title, table in tables.TABLES.items()}
     contents["Headlines"] = tables.headlines(results)
     contents["Tools"] = tables.markdown(["tool", "version"], tools.items())
-    return {PAGE: filled(PAGE, contents), PAGE.with_suffix(".svg"): chart.draw(results)}
+    return {PAGE: filled(PAGE, contents), PAGE.with_suffix(".svg"): chart.draw(results),
+            README: filled(README, {"Boots": tables.front_page(results)})}
 
 
 def store(results: Results, tools: Tools, existing: Collection[Row]) -> None:

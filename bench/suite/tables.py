@@ -9,6 +9,13 @@ from .system import BENCH
 HEADLINES = ("ed25519-prepared", "p256-prepared", "mldsa87-prepared", "sha256-fast",
              "boot-ed25519-1004", "boot-ed25519-262144", "boot-small-ed25519-1004",
              "boot-mldsa87-1004", "boot-small-mldsa87-1004", "boot-sealed-262144")
+FRONT_PAGE = {"boot-ed25519-1004": "Ed25519, 1 KB",
+              "boot-ed25519-262144": "Ed25519, 256 KiB",
+              "boot-p256-54080": "P-256, 53 KiB",
+              "boot-rsa2048-54080": "RSA-2048, 53 KiB",
+              "boot-mldsa87-54080": "ML-DSA-87, 53 KiB",
+              "boot-small-ed25519-54080": "smallest Ed25519, 53 KiB",
+              "boot-small-p256-54080": "smallest P-256, 53 KiB"}
 WEAR = [f"{step}_{figure}" for step in ("install", "revert")
         for figure in ("erases", "most_erases", "bytes")]
 WEAR_PAYLOAD = 262144
@@ -48,6 +55,19 @@ def beside_peer(results: Results, rows: Iterable[Row], **extra: Callable[[Row], 
 
 def headlines(results: Results) -> str:
     return beside_peer(results, [(name, "m4") for name in HEADLINES if (name, "m4") in results])
+
+
+def front_page(results: Results) -> str:
+    def line(row: Row) -> list[object]:
+        cells: list[object] = [FRONT_PAGE[row[0]], results[row]["cycles"], results[row]["flash"]]
+        for project in "MCUboot", "wolfBoot":
+            peer = peers.best_boot_of(project, row)
+            cells += [peer.cycles, peer.flash] if peer else ["", ""]
+        return cells
+
+    return markdown(["scheme, image", "keelboot cycles", "flash", "MCUboot cycles", "flash",
+                     "wolfBoot cycles", "flash"],
+                    (line((name, "m4")) for name in FRONT_PAGE if (name, "m4") in results))
 
 
 def signatures(results: Results) -> str:

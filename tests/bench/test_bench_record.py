@@ -76,7 +76,9 @@ def test_a_bad_run_gets_one_line(tmp_path, content, complaint):
 
 
 def test_recording_some_rows_keeps_the_others(tmp_path, monkeypatch):
-    monkeypatch.setattr(record, "PAGE", type(tmp_path)(shutil.copy(record.PAGE, tmp_path)))
+    for page in "PAGE", "README":
+        copy = shutil.copy(getattr(record, page), tmp_path)
+        monkeypatch.setattr(record, page, type(tmp_path)(copy))
     monkeypatch.setattr(record, "RECORD", tmp_path)
     record.store(figures(), TOOLS, [VERIFY, BOOT])
     faster = figures(BOOT, cycles=4321)
@@ -86,6 +88,7 @@ def test_recording_some_rows_keeps_the_others(tmp_path, monkeypatch):
 
     record.store({BOOT: faster[BOOT]}, TOOLS, [VERIFY, BOOT])
     assert read_folder(tmp_path) == faster and "4,321" in record.PAGE.read_text()
+    assert "4,321" in record.README.read_text()
     record.store({BOOT: faster[BOOT]}, TOOLS, [BOOT])
     assert list(read_folder(tmp_path)) == [BOOT]
 
