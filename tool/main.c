@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "cli/command.h"
-#include "cli/report.h"
 #include "io/file.h"
+#include "io/report.h"
 #include "keelboot/version.h"
 
 extern const struct command command_keygen;

@@ -17,9 +17,11 @@ struct kb_boot {
 };
 
 /* Runs the next statement for each image whose bit is in `set`. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `index` is declared here */
 #define KB_EACH(boot, index, set)                                                                  \
     for (unsigned index = 0; (index) < kb_config_of(boot)->layout.image_count; (index)++)          \
         if ((set) >> (index)&1)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* The index itself. Where there is one image, this tells the compiler that it is 0. */
 static inline __attribute__((always_inline)) unsigned kb_index(const struct kb_boot *boot,

@@ -5,10 +5,10 @@
 
 #include "base/memory.h"
 #include "encryption/wrap.h"
+#include "images/tlvs.h"
 #include "images/view.h"
 #include "io/file.h"
 #include "keelboot/manifest.h"
-#include "signing/tlvs.h"
 #include "support/boards.h"
 #include "support/rig.h"
 #include "update/strategy.h"

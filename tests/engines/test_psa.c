@@ -3,10 +3,11 @@
 
 #include "crypto/ecdsa/ecdsa.h"
 #include "engines/psa/engine.h"
+#include "images/tlvs.h"
 #include "images/view.h"
 #include "io/file.h"
+#include "keys/load.h"
 #include "samples/sample.h"
-#include "signing/tlvs.h"
 #include "support/vectors.h"
 
 /* The engine's call of this number, counted from 1, fails; 0 for none. */

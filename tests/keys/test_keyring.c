@@ -1,7 +1,7 @@
 /* What the tool cannot make: a payload check that believes anyone, and malformed orders. */
+#include "images/tlvs.h"
 #include "images/view.h"
 #include "keelboot/keyring.h"
-#include "signing/tlvs.h"
 #include "support/boards.h"
 #include "support/rig.h"
 #include "verify/policy.h"

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "io/file.h"
+#include "keys/load.h"
 #include "mldsa/signer.h"
 #include "schemes/scheme.h"
 

@@ -1,9 +1,9 @@
 /* The sampled check: when it applies, how often it finds a change, and what it remembers. */
 #include <math.h>
 
+#include "estimate/odds.h"
 #include "keelboot/app_parts.h"
 #include "keelboot/boot.h"
-#include "payload/odds.h"
 #include "payload/payload.h"
 #include "storage/state.h"
 

@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "io/file.h"
+#include "keys/load.h"
 #include "schemes/scheme.h"
 
 int main(int argc, char **argv)

@@ -2,6 +2,7 @@
 #include "images/view.h"
 #include "io/file.h"
 #include "io/text.h"
+#include "keys/load.h"
 #include "recovery/visit.h"
 #include "support/vectors.h"
 

@@ -9,7 +9,7 @@
 #include "base/bytes.h"
 #include "crypto/chaskey/chaskey.h"
 #include "keelboot/selftest.h"
-#include "keys/openssl.h"
+#include "pki/openssl.h"
 #include "samples/sample.h"
 #include "schemes/hashes.h"
 

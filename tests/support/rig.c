@@ -5,6 +5,7 @@
 
 #include "images/view.h"
 #include "io/file.h"
+#include "keys/load.h"
 
 extern const struct command command_keygen, command_sign;
 

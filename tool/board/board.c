@@ -5,11 +5,11 @@
 #include <strings.h>
 
 #include "board/auditing.h"
+#include "board/choices.h"
 #include "board/decryption.h"
 #include "board/keyring.h"
 #include "board/memory_map.h"
 #include "board/otp_keys.h"
-#include "board/parts.h"
 #include "board/payload.h"
 #include "board/recovery.h"
 #include "board/settings.h"
@@ -194,7 +194,7 @@ static void plan(struct board *board)
     config->layout.shared = board->shared.size ? allocate(board->shared.size) : NULL;
     config->layout.shared_size = board->shared.size;
     auditing_choose(board);
-    parts_choose(board);
+    choices_apply(board);
     payload_choose(board);
     recovery_choose(board);
     decryption_choose(board);

@@ -3,6 +3,7 @@
 #define TOOL_BOARD_DECRYPTION_H
 
 #include "board/trust.h"
+#include "cli/command.h"
 
 /* Checks the section against the rest of the file, and sets config.decryption, still keyless. */
 void decryption_choose(struct board *board);

@@ -3,7 +3,7 @@
 #include "base/bytes.h"
 #include "board/sealing.h"
 #include "board/settings.h"
-#include "payload/list.h"
+#include "images/parts_list.h"
 #include "sim/cores.h"
 
 enum { DEFAULT_PARTS = 32, PARTS_PER_CORE = 8 };

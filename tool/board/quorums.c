@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "board/settings.h"
+#include "cli/command.h"
 #include "schemes/scheme.h"
 
 struct parser {

@@ -3,7 +3,7 @@
 #define TOOL_BOARD_QUORUMS_H
 
 #include "board/board.h"
-#include "keys/key.h"
+#include "schemes/key.h"
 
 /* For the board's keys, followed by any from the command line; each key's id is its index. The list
  * ends as kb_trust wants it. NULL if there is no such line. */

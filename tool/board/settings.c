@@ -5,7 +5,7 @@
 #include "base/bytes.h"
 #include "board/readers.h"
 #include "encryption/device_key.h"
-#include "payload/list.h"
+#include "images/parts_list.h"
 
 enum { DEFAULT_HEADER_SIZE = 0x200 };
 

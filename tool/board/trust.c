@@ -8,6 +8,7 @@
 #include "board/quorums.h"
 #include "board/settings.h"
 #include "images/view.h"
+#include "keys/load.h"
 
 enum {
     MODES_MAX = 4,

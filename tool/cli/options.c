@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "cli/command.h"
-#include "cli/report.h"
 #include "io/buffer.h"
+#include "io/report.h"
 
 size_t option_count(const struct arguments *arguments, const char *name)
 {

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "cli/command.h"
-#include "cli/report.h"
 #include "io/buffer.h"
+#include "io/report.h"
 
 struct parser {
     struct arguments arguments;

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "cli/report.h"
+#include "io/report.h"
 
 const struct unit units_of_hertz[] = {{"", 1},    {"Hz", 1},    {"k", 1e3},   {"kHz", 1e3},
                                       {"M", 1e6}, {"MHz", 1e6}, {"GHz", 1e9}, {0}};

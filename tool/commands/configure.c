@@ -10,7 +10,7 @@
 #include "board/settings.h"
 #include "encryption/device_key.h"
 #include "io/file.h"
-#include "keys/key.h"
+#include "keys/load.h"
 
 /* config.c is a likely name for a file of the user's own. */
 static const char *output_path(const char *folder, const char *name)

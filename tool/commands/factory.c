@@ -11,6 +11,7 @@
 #include "factory/rehearsal.h"
 #include "images/text.h"
 #include "io/file.h"
+#include "keys/load.h"
 
 struct output {
     const char *path;

@@ -3,7 +3,8 @@
 
 #include "encryption/device_key.h"
 #include "io/file.h"
-#include "keys/openssl.h"
+#include "keys/load.h"
+#include "pki/openssl.h"
 
 enum { BYTES_PER_LINE = 8 };
 

@@ -2,7 +2,8 @@
 #include <ctype.h>
 
 #include "io/file.h"
-#include "keys/pem.h"
+#include "keys/load.h"
+#include "pki/pem.h"
 #include "schemes/scheme.h"
 
 enum { BYTES_PER_LINE = 8 };

@@ -1,8 +1,9 @@
+#include "cli/command.h"
 #include "crypto/qdsa/qdsa.h"
 #include "io/file.h"
-#include "keys/key.h"
-#include "keys/passphrase.h"
-#include "keys/pem.h"
+#include "pki/passphrase.h"
+#include "pki/pem.h"
+#include "schemes/key.h"
 #include "schemes/qdsa.h"
 
 static const struct form {

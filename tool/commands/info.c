@@ -1,10 +1,10 @@
 /* `info`. The page for people is printed from the JSON, so that the two cannot differ. */
 #include <stdio.h>
 
-#include "images/describe.h"
+#include "images/parts_list.h"
 #include "images/refusal.h"
 #include "images/view.h"
-#include "payload/list.h"
+#include "inspection/describe.h"
 
 enum { VALUE_DIGITS_SHOWN = 32 };
 

@@ -6,9 +6,10 @@
 
 #include "base/bytes.h"
 #include "board/settings.h"
+#include "cli/command.h"
 #include "io/file.h"
 #include "keelboot/version.h"
-#include "keys/pem.h"
+#include "pki/pem.h"
 #include "schemes/scheme.h"
 
 enum { PROJECT_FILES_MAX = 10 };

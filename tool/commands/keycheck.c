@@ -8,6 +8,7 @@
 #include "images/refusal.h"
 #include "images/view.h"
 #include "io/text.h"
+#include "keys/load.h"
 #include "simulation/device.h"
 #include "simulation/key_trial.h"
 

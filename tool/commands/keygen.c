@@ -1,6 +1,7 @@
+#include "cli/command.h"
 #include "io/file.h"
-#include "keys/passphrase.h"
-#include "keys/pem.h"
+#include "pki/passphrase.h"
+#include "pki/pem.h"
 #include "schemes/scheme.h"
 
 static int run(const struct arguments *arguments)

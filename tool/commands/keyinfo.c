@@ -1,6 +1,6 @@
 #include <stdio.h>
 
-#include "keys/key.h"
+#include "keys/load.h"
 
 static int run(const struct arguments *arguments)
 {

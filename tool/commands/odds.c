@@ -1,5 +1,5 @@
 /* `odds`: from a wanted chance of detection to the settings of a sampled boot, and back. */
-#include "payload/odds.h"
+#include "estimate/odds.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,4 +1,5 @@
 #include "io/file.h"
+#include "keys/load.h"
 #include "schemes/scheme.h"
 
 static int run(const struct arguments *arguments)

@@ -9,6 +9,7 @@
 #include "images/text.h"
 #include "io/file.h"
 #include "keelboot/version.h"
+#include "keys/load.h"
 #include "schemes/scheme.h"
 
 static void keep_until_exit(void *memory)

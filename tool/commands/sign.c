@@ -4,6 +4,7 @@
 #include "encryption/encrypt.h"
 #include "io/file.h"
 #include "io/text.h"
+#include "keys/load.h"
 #include "signing/compose.h"
 #include "signing/for_board.h"
 #include "signing/manifest.h"

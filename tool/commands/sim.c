@@ -12,6 +12,7 @@
 #include "images/view.h"
 #include "io/file.h"
 #include "io/text.h"
+#include "keys/load.h"
 #include "simulation/device.h"
 #include "storage/trailer.h"
 

@@ -6,6 +6,7 @@
 #include "images/refusal.h"
 #include "images/text.h"
 #include "images/view.h"
+#include "keys/load.h"
 
 struct finding {
     kb_status status;

@@ -7,8 +7,9 @@
 #include "crypto/sha2/sha2.h"
 #include "io/file.h"
 #include "io/text.h"
-#include "keys/der.h"
-#include "keys/openssl.h"
+#include "keys/load.h"
+#include "pki/der.h"
+#include "pki/openssl.h"
 
 enum { SCALAR_SIZE = 32, BARE_KEY_TEXT_MAX = 100 };
 

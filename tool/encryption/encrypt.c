@@ -5,7 +5,7 @@
 #include "base/bytes.h"
 #include "crypto/aes/aes.h"
 #include "encryption/wrap.h"
-#include "signing/tlvs.h"
+#include "images/tlvs.h"
 
 /* The manifest would depend on a key that each run draws anew. */
 static void check_listing(const struct arguments *arguments)

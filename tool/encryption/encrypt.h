@@ -2,6 +2,7 @@
 #ifndef TOOL_ENCRYPTION_ENCRYPT_H
 #define TOOL_ENCRYPTION_ENCRYPT_H
 
+#include "cli/command.h"
 #include "encryption/device_key.h"
 
 struct encryption {

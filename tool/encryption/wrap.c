@@ -7,7 +7,7 @@
 
 #include "base/bytes.h"
 #include "crypto/aes/aes.h"
-#include "keys/openssl.h"
+#include "pki/openssl.h"
 
 enum { UNCOMPRESSED_POINT = 0x04 };
 

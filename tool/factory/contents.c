@@ -6,7 +6,7 @@
 #include "board/production.h"
 #include "board/settings.h"
 #include "keelboot/secret.h"
-#include "keys/key.h"
+#include "schemes/key.h"
 
 static struct content *insert(struct contents *contents, const char *title,
                               const struct board_flash *device, struct span span)

@@ -7,7 +7,7 @@
 
 #include "base/bytes.h"
 #include "io/text.h"
-#include "keys/openssl.h"
+#include "pki/openssl.h"
 
 struct kb_version version_parse(const char *what, const char *text)
 {

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "payload/list.h"
+#include "images/parts_list.h"
 
 struct host_flash {
     struct kb_flash flash;

@@ -8,7 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "cli/report.h"
+#include "io/report.h"
 
 struct bytes {
     const uint8_t *data;

@@ -5,11 +5,11 @@
 
 #include "io/file.h"
 #include "io/text.h"
-#include "keys/der.h"
-#include "keys/key.h"
-#include "keys/openssl.h"
-#include "keys/passphrase.h"
-#include "keys/pem.h"
+#include "keys/load.h"
+#include "pki/der.h"
+#include "pki/openssl.h"
+#include "pki/passphrase.h"
+#include "pki/pem.h"
 #include "remote/holder.h"
 
 #define RSA_ALGORITHM "1.2.840.113549.1.1.1"

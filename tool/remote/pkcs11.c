@@ -1,7 +1,7 @@
 /* Ed25519, ECDSA and RSA keys in a PKCS#11 token. */
 #include <string.h>
 
-#include "keys/der.h"
+#include "pki/der.h"
 #include "remote/holder.h"
 #include "remote/token.h"
 

@@ -3,7 +3,7 @@
 #include <p11-kit/p11-kit.h>
 #include <string.h>
 
-#include "keys/passphrase.h"
+#include "pki/passphrase.h"
 
 enum { SLOTS_MAX = 256, FILTERS_MAX = 8 };
 

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "crypto/ed25519/ed25519.h"
-#include "keys/der.h"
-#include "keys/openssl.h"
+#include "pki/der.h"
+#include "pki/openssl.h"
 #include "schemes/scheme.h"
 
 enum { KEY_SIZE = 32, SIGNATURE_SIZE = 64 };

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "crypto/p256/p256.h"
-#include "keys/der.h"
-#include "keys/openssl.h"
+#include "pki/der.h"
+#include "pki/openssl.h"
 #include "schemes/scheme.h"
 
 #define EC_ALGORITHM "1.2.840.10045.2.1"

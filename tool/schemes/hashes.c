@@ -5,7 +5,7 @@
 #include "crypto/qdsa/qdsa.h"
 #include "crypto/sha2/sha2.h"
 #include "keelboot/image.h"
-#include "keys/openssl.h"
+#include "pki/openssl.h"
 
 const struct image_hash hash_sha256 = {"sha256", "SHA-256", &kb_sha256_fast, KB_TLV_SHA256};
 const struct image_hash hash_sha384 = {"sha384", "SHA-384", &kb_sha384_fast, KB_TLV_SHA384};

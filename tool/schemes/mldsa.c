@@ -5,9 +5,9 @@
 #include <openssl/rand.h>
 #include <string.h>
 
-#include "keys/der.h"
-#include "keys/openssl.h"
 #include "mldsa/signer.h"
+#include "pki/der.h"
+#include "pki/openssl.h"
 #include "schemes/scheme.h"
 
 enum { DER_SEED = 0x80 }; /* [0] IMPLICIT OCTET STRING */

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "crypto/qdsa/qdsa.h"
-#include "keys/der.h"
-#include "keys/openssl.h"
+#include "pki/der.h"
+#include "pki/openssl.h"
 #include "schemes/scheme.h"
 
 /* No registry lists the scheme. Under 2.25 any UUID may serve as an identifier (ITU-T X.667). */

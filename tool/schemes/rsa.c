@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "crypto/rsa/rsa.h"
-#include "keys/der.h"
-#include "keys/openssl.h"
+#include "pki/der.h"
+#include "pki/openssl.h"
 #include "schemes/scheme.h"
 
 #define RSA_ALGORITHM "1.2.840.113549.1.1.1"

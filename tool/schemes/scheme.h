@@ -4,8 +4,8 @@
 #define TOOL_SCHEMES_SCHEME_H
 
 #include "keelboot/manifest.h"
-#include "keys/key.h"
 #include "schemes/hashes.h"
+#include "schemes/key.h"
 
 /* One way in which a scheme signs an image, and how a device checks it. */
 struct signature_mode {

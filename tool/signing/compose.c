@@ -4,12 +4,12 @@
 
 #include "base/bytes.h"
 #include "encryption/encrypt.h"
+#include "images/parts_list.h"
 #include "images/text.h"
+#include "images/tlvs.h"
 #include "images/view.h"
-#include "payload/list.h"
 #include "signing/manifest.h"
 #include "signing/protected.h"
-#include "signing/tlvs.h"
 
 static bool has_magic_at(struct bytes content, size_t offset)
 {

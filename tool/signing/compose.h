@@ -2,6 +2,7 @@
 #ifndef TOOL_SIGNING_COMPOSE_H
 #define TOOL_SIGNING_COMPOSE_H
 
+#include "cli/command.h"
 #include "signing/signer.h"
 #include "signing/slot.h"
 

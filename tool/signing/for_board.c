@@ -7,7 +7,7 @@
 #include "board/otp_keys.h"
 #include "board/settings.h"
 #include "encryption/device_key.h"
-#include "payload/list.h"
+#include "images/parts_list.h"
 
 struct target {
     struct arguments *arguments;

@@ -2,6 +2,7 @@
 #ifndef TOOL_SIGNING_FOR_BOARD_H
 #define TOOL_SIGNING_FOR_BOARD_H
 
+#include "cli/command.h"
 #include "signing/slot.h"
 
 /* Adds those options to `arguments`, and returns the slot with the device's own limit. Fails if an

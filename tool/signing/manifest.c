@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "crypto/ecdsa/ecdsa.h"
+#include "images/tlvs.h"
 #include "keelboot/manifest.h"
-#include "signing/tlvs.h"
 
 static size_t value_size(const struct signer *signer, uint16_t type)
 {

@@ -5,8 +5,9 @@
 
 #include "board/settings.h"
 #include "board/trust.h"
+#include "images/tlvs.h"
 #include "io/text.h"
-#include "signing/tlvs.h"
+#include "keys/load.h"
 
 static bool lists(struct bytes ids, const uint8_t *id)
 {

@@ -2,6 +2,7 @@
 #ifndef TOOL_SIGNING_ORDER_H
 #define TOOL_SIGNING_ORDER_H
 
+#include "cli/command.h"
 #include "signing/signer.h"
 
 /* The TLV for --retire and --upgrade-policy, if either is given. With --board, fails if that

@@ -4,12 +4,12 @@
 #include <string.h>
 
 #include "images/text.h"
+#include "images/tlvs.h"
 #include "io/file.h"
 #include "io/text.h"
 #include "keelboot/keyring.h"
 #include "signing/manifest.h"
 #include "signing/order.h"
-#include "signing/tlvs.h"
 
 enum { VENDOR_TYPE_FIRST = 0x00a0, VENDOR_TYPE_LAST = 0xfffe, SOFTWARE_TYPE_MAX = 12 };
 

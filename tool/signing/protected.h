@@ -1,6 +1,7 @@
 #ifndef TOOL_SIGNING_PROTECTED_H
 #define TOOL_SIGNING_PROTECTED_H
 
+#include "cli/command.h"
 #include "keelboot/image.h"
 #include "signing/signer.h"
 

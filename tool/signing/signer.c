@@ -2,6 +2,7 @@
 
 #include "io/file.h"
 #include "io/text.h"
+#include "keys/load.h"
 #include "remote/holder.h"
 
 static struct bytes sign_with_secret(const struct signer *signer, struct bytes content)

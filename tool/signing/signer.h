@@ -2,6 +2,7 @@
 #ifndef TOOL_SIGNING_SIGNER_H
 #define TOOL_SIGNING_SIGNER_H
 
+#include "cli/command.h"
 #include "schemes/scheme.h"
 
 struct signer {

@@ -3,6 +3,7 @@
 #define TOOL_SIMULATION_KEY_TRIAL_H
 
 #include "board/trust.h"
+#include "cli/command.h"
 #include "firmware/firmware.h"
 #include "sim/device.h"
 

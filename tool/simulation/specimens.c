@@ -5,8 +5,8 @@
 #include "base/bytes.h"
 #include "base/seeded.h"
 #include "crypto/ed25519/ed25519.h"
+#include "images/tlvs.h"
 #include "images/view.h"
-#include "signing/tlvs.h"
 #include "simulation/secrecy.h"
 #include "storage/area.h"
 

@@ -1,4 +1,4 @@
-#include "payload/list.h"
+#include "images/parts_list.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -6,8 +6,8 @@
 #include "base/bytes.h"
 #include "crypto/blake2s/blake2s.h"
 #include "crypto/sha2/sha2.h"
-#include "keys/openssl.h"
-#include "signing/tlvs.h"
+#include "images/tlvs.h"
+#include "pki/openssl.h"
 #include "sim/cores.h"
 #include "storage/area.h"
 #include "verify/parts_pass.h"

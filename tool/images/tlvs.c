@@ -1,4 +1,4 @@
-#include "signing/tlvs.h"
+#include "images/tlvs.h"
 
 #include "keelboot/image.h"
 

@@ -1,4 +1,4 @@
-#include "payload/odds.h"
+#include "estimate/odds.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* The chance that one sampled boot finds a change. docs/payload-checks.md has the formulas. */
-#ifndef TOOL_PAYLOAD_ODDS_H
-#define TOOL_PAYLOAD_ODDS_H
+#ifndef TOOL_ESTIMATE_ODDS_H
+#define TOOL_ESTIMATE_ODDS_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,4 +1,4 @@
-#include "cli/report.h"
+#include "io/report.h"
 
 #include <inttypes.h>
 #include <stdarg.h>

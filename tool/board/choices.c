@@ -1,4 +1,4 @@
-#include "board/parts.h"
+#include "board/choices.h"
 
 #include "base/bytes.h"
 #include "images/text.h"
@@ -97,7 +97,7 @@ static kb_rule *const *choose_rules(uint32_t set)
     return count ? chosen : NULL;
 }
 
-void parts_choose(struct board *board)
+void choices_apply(struct board *board)
 {
     struct kb_config *config = &board->config;
     config->strategy = strategies[strategy_index(board)].part;

@@ -1,4 +1,4 @@
-#include "keys/der.h"
+#include "pki/der.h"
 
 #include <openssl/asn1.h>
 #include <openssl/objects.h>

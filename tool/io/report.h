@@ -1,7 +1,7 @@
 /* Messages for the user. Each names the thing, the cause and the way out:
  * "app.bin: the file is empty; build the firmware first". */
-#ifndef TOOL_CLI_REPORT_H
-#define TOOL_CLI_REPORT_H
+#ifndef TOOL_IO_REPORT_H
+#define TOOL_IO_REPORT_H
 
 #include <stdint.h>
 

@@ -1,7 +1,7 @@
 /* Encrypted keys. A passphrase is never an argument, which other users could read: it is the first
  * line of a file, else $KEELBOOT_PASSPHRASE, else typed at a terminal. */
-#ifndef TOOL_KEYS_PASSPHRASE_H
-#define TOOL_KEYS_PASSPHRASE_H
+#ifndef TOOL_PKI_PASSPHRASE_H
+#define TOOL_PKI_PASSPHRASE_H
 
 #include "io/buffer.h"
 

@@ -1,4 +1,4 @@
-#include "keys/pem.h"
+#include "pki/pem.h"
 
 #include <string.h>
 

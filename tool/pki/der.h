@@ -1,6 +1,6 @@
 /* Just enough DER to look inside structures whose algorithm OpenSSL may not know. */
-#ifndef TOOL_KEYS_DER_H
-#define TOOL_KEYS_DER_H
+#ifndef TOOL_PKI_DER_H
+#define TOOL_PKI_DER_H
 
 #include "io/buffer.h"
 

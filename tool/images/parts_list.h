@@ -1,6 +1,6 @@
 /* An image's list of part digests: made for `sign`, and looked at for `verify` and `info`. */
-#ifndef TOOL_PAYLOAD_LIST_H
-#define TOOL_PAYLOAD_LIST_H
+#ifndef TOOL_IMAGES_PARTS_LIST_H
+#define TOOL_IMAGES_PARTS_LIST_H
 
 #include <jansson.h>
 

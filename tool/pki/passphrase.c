@@ -1,4 +1,4 @@
-#include "keys/passphrase.h"
+#include "pki/passphrase.h"
 
 #include <openssl/pem.h>
 #include <openssl/pkcs12.h>
@@ -8,8 +8,8 @@
 
 #include "io/file.h"
 #include "io/text.h"
-#include "keys/der.h"
-#include "keys/openssl.h"
+#include "pki/der.h"
+#include "pki/openssl.h"
 
 enum { PASSPHRASE_MAX = PEM_BUFSIZE, PBKDF2_ROUNDS = 600000, SALT_SIZE = 16 };
 

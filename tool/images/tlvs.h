@@ -1,6 +1,6 @@
 /* Writing the two TLV areas. */
-#ifndef TOOL_SIGNING_TLVS_H
-#define TOOL_SIGNING_TLVS_H
+#ifndef TOOL_IMAGES_TLVS_H
+#define TOOL_IMAGES_TLVS_H
 
 #include "io/buffer.h"
 

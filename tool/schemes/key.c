@@ -1,10 +1,10 @@
 /* PKCS#8 and SubjectPublicKeyInfo: the two forms from which a scheme claims its keys. */
-#include "keys/key.h"
+#include "schemes/key.h"
 
 #include <openssl/objects.h>
 #include <string.h>
 
-#include "keys/der.h"
+#include "pki/der.h"
 #include "schemes/scheme.h"
 
 static bool take_apart(struct bytes der, struct key_info *info)

@@ -1,14 +1,14 @@
-#include "images/describe.h"
+#include "inspection/describe.h"
 
 #include <string.h>
 
 #include "base/bytes.h"
 #include "encryption/decrypt.h"
+#include "images/parts_list.h"
 #include "images/text.h"
 #include "images/trailer.h"
 #include "images/view.h"
 #include "keelboot/keyring.h"
-#include "payload/list.h"
 
 enum { DESCRIPTION_VERSION = 1, DEPENDENCY_SIZE = 12, FIRST_VENDOR_TYPE = 0xa0 };
 

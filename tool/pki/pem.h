@@ -1,6 +1,6 @@
 /* PEM blocks, also indented, re-wrapped or joined into one line, as secret stores return them. */
-#ifndef TOOL_KEYS_PEM_H
-#define TOOL_KEYS_PEM_H
+#ifndef TOOL_PKI_PEM_H
+#define TOOL_PKI_PEM_H
 
 #include "io/buffer.h"
 

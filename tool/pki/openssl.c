@@ -1,4 +1,4 @@
-#include "keys/openssl.h"
+#include "pki/openssl.h"
 
 #include <openssl/err.h>
 #include <openssl/x509.h>

@@ -1,6 +1,6 @@
 /* What the users of OpenSSL share. */
-#ifndef TOOL_KEYS_OPENSSL_H
-#define TOOL_KEYS_OPENSSL_H
+#ifndef TOOL_PKI_OPENSSL_H
+#define TOOL_PKI_OPENSSL_H
 
 #include <openssl/evp.h>
 

@@ -1,5 +1,5 @@
-#ifndef TOOL_IMAGES_DESCRIBE_H
-#define TOOL_IMAGES_DESCRIBE_H
+#ifndef TOOL_INSPECTION_DESCRIBE_H
+#define TOOL_INSPECTION_DESCRIBE_H
 
 #include <jansson.h>
 

@@ -1,0 +1,53 @@
+"""Fails if an #include points up, or sideways, in the layers of docs/design.md."""
+import os
+import re
+import sys
+from pathlib import Path
+
+# Lowest first. A folder may include its own files and those of earlier rows.
+DEVICE = ["include", "src/base", "src/crypto src/storage", "src/image src/selftest",
+          "src/verify src/fit", "src/update src/app", "src/decrypt src/recovery", "src/boot"]
+PORTS = ["ports", "ports/arch", "ports/chips ports/engines", "ports/common", "examples"]
+HOST = ["sim", "tool/io", "tool/cli tool/pki tool/mldsa tool/firmware", "tool/schemes tool/client",
+        "tool/remote", "tool/keys", "tool/images", "tool/encryption", "tool/board tool/inspection",
+        "tool/signing tool/estimate tool/audit", "tool/simulation", "tool/factory",
+        "tool/commands", "tool"]
+
+# With the folders that each side's #include lines are relative to.
+SIDES = [(DEVICE + PORTS, ["include", "src", "ports"]), (DEVICE + HOST, ["include", "src", "tool", "."])]
+
+
+def folder_of(path: Path) -> str:
+    nested = path.parts[0] in ("src", "tool", "ports") and len(path.parts) > 2
+    return "/".join(path.parts[:2 if nested else 1])
+
+
+def included_by(source: Path, roots: list[str]) -> list[tuple[int, Path]]:
+    found = []
+    for number, line in enumerate(source.read_text().splitlines(), 1):
+        if match := re.match(r'\s*#\s*include "(.+)"', line):
+            places = [Path(os.path.normpath(Path(root, match[1]))) for root in (source.parent, *roots)]
+            found += [(number, place) for place in places if place.is_file()][:1]
+    return found
+
+
+def findings(source: Path) -> list[str]:
+    own = folder_of(source)
+    for rows, roots in SIDES:
+        level = {folder: index for index, row in enumerate(rows) for folder in row.split()}
+        if own in level:
+            return [f"{source}:{number}: {own} must not include {target}"
+                    for number, target in included_by(source, roots)
+                    if folder_of(target) != own and level.get(folder_of(target), 99) >= level[own]]
+    return [f"{source}: {own} is in no layer; add it to scripts/lib/check_includes.py"]
+
+
+def main() -> None:
+    sources = [path for top in ("include", "src", "ports", "examples", "sim", "tool")
+               for path in sorted(Path(top).rglob("*")) if path.suffix in (".c", ".h", ".S", ".inc")]
+    if lines := [line for source in sources for line in findings(source)]:
+        sys.exit("\n".join(lines))
+
+
+if __name__ == "__main__":
+    main()
