@@ -19,8 +19,10 @@ static void mark(struct chip *chip, uint32_t offset, size_t size, bool written, 
 {
     uint32_t unit = chip->kind->unit_size;
 
-    memset(chip->cells.written + offset / unit, written, (size + unit - 1) / unit);
-    memset(chip->cells.torn + offset / unit, torn, (size + unit - 1) / unit);
+    for (size_t done = 0; done < size; done += unit) {
+        chip->cells.written[(offset + done) / unit] = written;
+        chip->cells.torn[(offset + done) / unit] = torn;
+    }
 }
 
 void chip_program(struct chip *chip, uint32_t address, struct bytes bytes)
