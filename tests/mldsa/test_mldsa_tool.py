@@ -1,4 +1,4 @@
-"""ML-DSA from outside: key files, exchange with a real OpenSSL, secrecy, and glitches."""
+"""ML-DSA from outside: key files, exchange with a real OpenSSL, and glitches."""
 import base64
 import os
 import subprocess
@@ -158,16 +158,6 @@ def test_we_use_openssls_keys(keelboot, openssl, library, level, form, encoding,
         "-provparam", f"ml-dsa.output_formats={form}", "-out", "key", env=passphrase)
     cross_signatures(openssl, library, "key", passphrase)
     assert public_key(keelboot, "key", env=library | passphrase) == Path("public.der").read_bytes()
-
-
-def test_no_branch_or_address_depends_on_a_secret():
-    valgrind = ["valgrind", "--quiet", "--error-exitcode=9", PROGRAMS / "mldsa_secrets"]
-    run(*valgrind, "flow")
-    assert "uninitialised" in run(*valgrind, "leaky", status=9).stderr
-
-
-def test_the_signer_leaves_nothing_on_the_stack():
-    run(PROGRAMS / "mldsa_secrets", "residue")
 
 
 def test_no_skipped_instruction_frees_the_commitment_of_the_signature():

@@ -1,5 +1,3 @@
-# Built like the released tool: Valgrind cannot run a sanitized program.
-foreach(name message secrets)
-  add_executable(qdsa_${name} ${name}.c)
-  target_link_libraries(qdsa_${name} PRIVATE keelboot_host)
-endforeach()
+# For test_qdsa_tool.py.
+add_executable(qdsa_message message.c)
+target_link_libraries(qdsa_message PRIVATE keelboot_host)

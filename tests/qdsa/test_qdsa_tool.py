@@ -89,12 +89,6 @@ def test_import_encrypts_and_never_replaces_a_key(keelboot):
     assert public_key(keelboot, "key.pem", env=passphrase) == public_key(keelboot, "plain.pem")
 
 
-def test_no_branch_or_address_depends_on_a_secret():
-    valgrind = ["valgrind", "--quiet", "--error-exitcode=9", PROGRAMS / "qdsa_secrets"]
-    run(*valgrind)
-    assert "uninitialised" in run(*valgrind, "leaky", status=9).stderr
-
-
 @pytest.mark.parametrize("core", ["m0plus", "m3", "m4", "rv32"])
 def test_a_verifier_links_nothing_for_secrets(core):
     symbols = run("readelf", "-sW", BUILD / f"bench/{core}/qdsa-fast.elf").stdout

@@ -2,7 +2,6 @@
 import base64
 import json
 import re
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -144,13 +143,3 @@ def test_a_mistake_in_the_board_file(keelboot, key, edit, message):
                            "--decrypt-key", key("x25519"), "out")
     assert message in error and re.search(r"board.ini:\d+", error)
     assert not Path("out").exists()
-
-
-def test_no_branch_or_address_depends_on_a_secret():
-    def valgrind(*words):
-        program = ROOT / "build/host/tests/encryption/encryption_secrets"
-        return subprocess.run(["valgrind", "--quiet", "--error-exitcode=9", program, *words],
-                              capture_output=True, text=True)
-    result = valgrind()
-    assert result.returncode == 0, result.stderr
-    assert "uninitialised" in valgrind("leaky").stderr

@@ -1,14 +1,10 @@
-/* Runs the signer, as it is built for release, for test_mldsa_tool.py.
- *
- *   flow     under Valgrind, with the secrets undefined: a branch or address on one is an error
- *   leaky    the same, with one deliberate branch, to show that Valgrind sees through the signer
- *   residue  fails if two runs with different secrets leave anything different on the stack */
+/* The ML-DSA signer: its flow, and what it leaves on the stack. */
 #include <stdio.h>
 #include <string.h>
-#include <valgrind/memcheck.h>
 
 #include "base/bytes.h"
 #include "mldsa/signer.h"
+#include "secrets.h"
 
 enum { SET_COUNT = 3, STACK_SIZE = 192 << 10, RESIDUE_MAX = 32 };
 
@@ -18,7 +14,7 @@ static uint8_t key[KB_MLDSA87_KEY_SIZE], signature[KB_MLDSA87_SIGNATURE_SIZE];
 
 void mldsa_reveal(const void *value, size_t size)
 {
-    VALGRIND_MAKE_MEM_DEFINED(value, size);
+    reveal(value, size);
 }
 
 static bool generate(const struct kb_mldsa_set *set)
@@ -40,20 +36,19 @@ static bool sign(const struct kb_mldsa_set *set)
 
 static bool (*const steps[])(const struct kb_mldsa_set *) = {generate, check, sign};
 
-static int flow(bool leaky)
+bool mldsa_signer(void)
 {
-    VALGRIND_MAKE_MEM_UNDEFINED(seed, sizeof seed);
-    VALGRIND_MAKE_MEM_UNDEFINED(randomness, sizeof randomness);
-    for (size_t level = 0; level < (leaky ? 1 : SET_COUNT); level++) {
+    hide(seed, sizeof seed);
+    hide(randomness, sizeof randomness);
+    for (size_t level = 0; level < SET_COUNT; level++) {
         for (size_t step = 0; step < KB_COUNT(steps); step++) {
             if (!steps[step](sets[level]))
-                return 1;
-            if (leaky && secret[mldsa_secret_size(sets[level]) - 1] & 1)
-                puts("odd");
-            VALGRIND_MAKE_MEM_UNDEFINED(secret, sizeof secret);
+                return false;
+            expect_secret(&secret[mldsa_secret_size(sets[level]) - 1], 1);
+            hide(secret, sizeof secret);
         }
     }
-    return 0;
+    return true;
 }
 
 /* Moves out whatever earlier calls have left below the caller's frame. */
@@ -65,15 +60,16 @@ static __attribute__((noinline)) void take_stack(uint8_t *copy)
     explicit_bzero(stack, sizeof stack);
 }
 
-/* Up to RESIDUE_MAX bytes may differ: the test's own saved registers, and revealed flags. */
-static int residue(void)
+/* Two runs with different secrets must leave the same on the stack. Up to RESIDUE_MAX bytes may
+ * differ: the test's own saved registers, and revealed flags. */
+bool mldsa_residue(void)
 {
     static uint8_t left[2][KB_COUNT(steps)][STACK_SIZE];
     for (size_t round = 0; round < 3; round++) { /* the first one binds the library's symbols */
         seed[0] = randomness[0] = (uint8_t)round;
         for (size_t step = 0; step < KB_COUNT(steps); step++) {
             if (!steps[step](&kb_mldsa87))
-                return 1;
+                return false;
             take_stack(left[round % 2][step]);
         }
     }
@@ -82,12 +78,5 @@ static int residue(void)
         for (size_t i = 0; i < STACK_SIZE; i++)
             different += left[0][step][i] != left[1][step][i];
     printf("%zu bytes differ\n", different);
-    return different > RESIDUE_MAX;
-}
-
-int main(int argc, char **argv)
-{
-    if (argc != 2)
-        return 2;
-    return strcmp(argv[1], "residue") == 0 ? residue() : flow(strcmp(argv[1], "leaky") == 0);
+    return different <= RESIDUE_MAX;
 }
