@@ -91,3 +91,12 @@ def test_another_file_is_never_taken_for_a_device(sim):
     assert "another layout" in sim("--board", LAYOUTS[0], "boot", status=2)
     Path("huge").write_bytes(bytes(400000))
     assert "319,488" in sim("stage", "huge", status=2)
+
+
+@pytest.mark.parametrize("command", [("torture",), ("sim", "--flash", "device", "boot")])
+def test_a_layout_that_cannot_tell_the_running_slot_is_refused_at_its_line(keelboot, command):
+    text = LAYOUTS[0].with_stem("direct-stateless").read_text()
+    Path("board.ini").write_text(text.replace("shared =", "# shared ="))
+    line = text[:text.index("strategy =")].count("\n") + 1
+    assert f"board.ini:{line}: strategy: `shared` is needed" in keelboot.error(
+        *command, "--board", "board.ini")

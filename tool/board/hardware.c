@@ -62,6 +62,14 @@ static void check_vector_tables(const struct board *board)
     }
 }
 
+void hardware_check_shared(const struct board *board)
+{
+    if (board->strategy >= STRATEGY_DIRECT && !board->shared.size)
+        fail("%s: strategy: `shared` is needed to tell the application which slot is running; add "
+             "a line such as `shared = 256 at 0x2000ff00` to [board]",
+             settings_place(board, "update", "strategy"));
+}
+
 static void check_needed(const struct board *board)
 {
     const char *const to_build = "to build for the board";
@@ -72,8 +80,7 @@ static void check_needed(const struct board *board)
         settings_missing(board, "board", "ram", to_build);
     if (!board->code.size)
         settings_missing(board, "bootloader", "code", to_build);
-    if (board->strategy >= STRATEGY_DIRECT && !board->shared.size)
-        settings_missing(board, "board", "shared", "to tell the application which slot is running");
+    hardware_check_shared(board);
     if (board->log && !board->console)
         settings_missing(board, "board", "console", "for `log = yes`");
     if (board->watchdog_ms && !board->watchdog)

@@ -9,4 +9,7 @@
  * neither has nor waives. */
 void hardware_check(const struct board *board);
 
+/* The part of that check which a simulated device must pass too. */
+void hardware_check_shared(const struct board *board);
+
 #endif

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "board/decryption.h"
+#include "board/hardware.h"
 #include "encryption/device_key.h"
 #include "io/file.h"
 #include "schemes/hashes.h"
@@ -26,9 +27,11 @@ static const char format_line[] = "\nkeelboot simulated device, format 1\n";
 
 struct board *simulated_board(const char *path)
 {
+    struct board *board =
+        path ? board_load(path) : board_parse("the default board", bytes_of_text(default_board));
+    hardware_check_shared(board);
     if (path)
-        return board_load(path);
-    struct board *board = board_parse("the default board", bytes_of_text(default_board));
+        return board;
     board->key_defaults.digests = UINT32_MAX; /* a key counts with every hash that it can use */
     board->config.layout.snapshot_size += KB_SWAP_KEYS_SIZE; /* any boot may have --decrypt-key */
     return board;
