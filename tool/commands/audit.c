@@ -154,10 +154,11 @@ static int run(const struct arguments *arguments)
     summary_of_durations(&page, &trail);
     bool in_time = !limit || summary_of_limit(&page, &trail, limit);
 
-    if (csv)
-        file_write(csv, trail_as_csv(&trail));
-    if (json)
-        file_write(json, trail_as_json(&trail));
+    const struct file_output exports[] = {
+        {csv, csv ? trail_as_csv(&trail) : (struct bytes){0}, FILE_PLAIN},
+        {json, json ? trail_as_json(&trail) : (struct bytes){0}, FILE_PLAIN},
+    };
+    file_write_all(exports, sizeof exports / sizeof *exports, NULL);
     bool output_is_taken =
         option_equals(arguments, "csv", "-") || option_equals(arguments, "json", "-");
     fputs(buffer_text(&page), output_is_taken ? stderr : stdout);

@@ -2,6 +2,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/bytes.h"
 #include "board/aarch64.h"
 #include "board/decryption.h"
 #include "board/generate.h"
@@ -95,15 +96,15 @@ static int run(const struct arguments *arguments)
         fail("configure: the name of the folder is empty; give one such as build/boot");
     const char *config_path = output_path(folder, "config.c");
     const char *script_path = output_path(folder, "link.ld");
-    file_protect_input(board->path, option_text(arguments, "depfile"));
-    file_make_folder(folder);
-    if (board->config.decryption && board->config.decryption->secret)
-        file_keep_private(config_path);
-    file_write(config_path, bytes_of_text(config));
-    file_write(script_path, bytes_of_text(script));
-    if (option_is_set(arguments, "depfile"))
-        file_write(option_text(arguments, "depfile"),
-                   bytes_of_text(dependency_rule(board, config_path)));
+    const char *rule_path = option_text(arguments, "depfile");
+    bool holds_key = board->config.decryption && board->config.decryption->secret;
+    const struct file_output files[] = {
+        {config_path, bytes_of_text(config), holds_key ? FILE_PRIVATE : FILE_PLAIN},
+        {script_path, bytes_of_text(script), FILE_PLAIN},
+        {rule_path, bytes_of_text(dependency_rule(board, config_path)), FILE_PLAIN},
+    };
+    file_protect_input(board->path, rule_path);
+    file_write_all(files, KB_COUNT(files), folder);
     return EXIT_DONE;
 }
 

@@ -110,16 +110,27 @@ static void protect_inputs(const struct arguments *arguments, const struct board
         file_protect_input(trust->keys[id].name, output);
 }
 
-static void write_output(const struct output *output)
+static void print_output(const struct output *output)
 {
-    if (output->contents.board->decrypt.methods)
-        file_keep_private(output->path); /* the bootloader holds the decryption key */
-    (output->has_secret ? file_write_secret : file_write)(output->path, output->file);
-
     printf("%s\n", output->path);
     for (const struct content *content = output->contents.first; content; content = content->next)
         printf("  0x%08x %10s bytes  %s\n", content->span.address,
                grouped(content->span.content.size), content->title);
+}
+
+static void write_outputs(const struct outputs *outputs, const struct board *board)
+{
+    struct file_output *files = allocate(outputs->count * sizeof *files);
+    enum file_kind usual = board->decrypt.methods ? FILE_PRIVATE : FILE_PLAIN; /* for its key */
+
+    for (size_t i = 0; i < outputs->count; i++) {
+        const struct output *output = &outputs->list[i];
+        files[i] = (struct file_output){output->path, output->file,
+                                        output->has_secret ? FILE_SECRET : usual};
+    }
+    file_write_all(files, outputs->count, NULL);
+    for (size_t i = 0; i < outputs->count; i++)
+        print_output(&outputs->list[i]);
 }
 
 static int run(const struct arguments *arguments)
@@ -151,8 +162,7 @@ static int run(const struct arguments *arguments)
     struct outputs outputs = outputs_from(arguments, &contents);
     for (size_t i = 0; i < outputs.count; i++)
         protect_inputs(arguments, &trust, outputs.list[i].path);
-    for (size_t i = 0; i < outputs.count; i++)
-        write_output(&outputs.list[i]);
+    write_outputs(&outputs, board);
 
     printf("simulated: boots %s, with %u erases\n", version_text(&result.version),
            result.first_boot_erases);

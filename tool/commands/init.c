@@ -15,11 +15,7 @@
 enum { PROJECT_FILES_MAX = 10 };
 
 struct project {
-    struct project_file {
-        const char *name;
-        struct bytes content;
-        enum { FILE_PLAIN, FILE_SECRET, FILE_SCRIPT } kind;
-    } files[PROJECT_FILES_MAX];
+    struct file_output files[PROJECT_FILES_MAX]; /* with paths inside the project */
     size_t count;
 };
 
@@ -76,7 +72,7 @@ static const char *finding_keelboot(const struct arguments *arguments)
 
 static void add_text(struct project *project, const char *name, const char *text)
 {
-    project->files[project->count++] = (struct project_file){name, bytes_of_text(text), FILE_PLAIN};
+    project->files[project->count++] = (struct file_output){name, bytes_of_text(text), FILE_PLAIN};
 }
 
 static void add_keys(struct project *project, const char *type)
@@ -89,27 +85,22 @@ static void add_keys(struct project *project, const char *type)
     struct key key = key_from_der("--type", der);
     scheme_require_signing(&key);
     project->files[project->count++] =
-        (struct project_file){"keys/development.pem", pem_encode("PRIVATE KEY", der), FILE_SECRET};
+        (struct file_output){"keys/development.pem", pem_encode("PRIVATE KEY", der), FILE_SECRET};
     project->files[project->count++] =
-        (struct project_file){"keys/development.pub.pem",
-                              pem_encode("PUBLIC KEY", scheme->public_info(&key)), FILE_PLAIN};
+        (struct file_output){"keys/development.pub.pem",
+                             pem_encode("PUBLIC KEY", scheme->public_info(&key)), FILE_PLAIN};
 }
 
-static void write_project(const struct project *project, const char *folder)
+static void write_project(struct project *project, const char *folder)
 {
-    struct stat status;
-    for (const struct project_file *file = project->files; file->name; file++)
-        if (lstat(text_of("%s/%s", folder, file->name), &status) == 0)
-            fail("%s/%s: the file exists, and init replaces nothing; choose a new folder", folder,
-                 file->name);
-
-    file_make_folder(text_of("%s/keys", folder));
-    for (const struct project_file *file = project->files; file->name; file++) {
-        const char *path = text_of("%s/%s", folder, file->name);
-        (file->kind == FILE_SECRET ? file_write_secret : file_write)(path, file->content);
-        if (file->kind == FILE_SCRIPT && stat(path, &status) == 0)
-            chmod(path, status.st_mode | (status.st_mode & (S_IRUSR | S_IRGRP | S_IROTH)) >> 2);
+    for (struct file_output *file = project->files; file < project->files + project->count;
+         file++) {
+        struct stat status;
+        file->path = text_of("%s/%s", folder, file->path);
+        if (lstat(file->path, &status) == 0)
+            fail("%s: the file exists, and init replaces nothing; choose a new folder", file->path);
     }
+    file_write_all(project->files, project->count, text_of("%s/keys", folder));
 }
 
 static int run(const struct arguments *arguments)
@@ -132,7 +123,7 @@ static int run(const struct arguments *arguments)
     add_text(&project, ".gitignore", carried_text("gitignore"));
     add_keys(&project, type ? type : "ed25519");
     if (is_emulated(name))
-        project.files[project.count++] = (struct project_file){
+        project.files[project.count++] = (struct file_output){
             "run-qemu", bytes_of_text(fill(carried_text("run-qemu"), "@BOARD@", name)),
             FILE_SCRIPT};
 

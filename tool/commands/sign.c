@@ -74,12 +74,12 @@ static struct bytes vector_to_sign(const struct arguments *arguments, const stru
     return hash_bytes(hash, message);
 }
 
-static void save_signatures(const char *path, const struct bytes *signatures, size_t count)
+static struct bytes signature_lines(const struct bytes *signatures, size_t count)
 {
     struct buffer lines = {0};
     for (size_t i = 0; i < count; i++)
         buffer_printf(&lines, "%s%s", i ? "\n" : "", base64_of(signatures[i]));
-    file_write(path, buffer_bytes(&lines));
+    return buffer_bytes(&lines);
 }
 
 static int run(const struct arguments *given)
@@ -104,10 +104,11 @@ static int run(const struct arguments *given)
     const struct bytes *signatures = compose_signatures(arguments, &signers, &image);
     encryption_finish(slot.encryption, &image);
     slot_check_fit(&slot, &firmware, "the signed image", image.size);
-    struct bytes file = slot_file(&slot, arguments, output, buffer_bytes(&image));
-    if (option_is_set(arguments, "sig-out"))
-        save_signatures(option_text(arguments, "sig-out"), signatures, signers.count);
-    file_write(output, file);
+    const struct file_output files[] = {
+        {option_text(arguments, "sig-out"), signature_lines(signatures, signers.count), FILE_PLAIN},
+        {output, slot_file(&slot, arguments, output, buffer_bytes(&image)), FILE_PLAIN},
+    };
+    file_write_all(files, sizeof files / sizeof *files, NULL);
     if (!signers.count)
         warn_user("%s: without --key it has only a digest, and keelboot will not boot it", output);
     return EXIT_DONE;

@@ -16,14 +16,25 @@ void file_write(const char *path, struct bytes content);
 /* Likewise, but for the owner's eyes only, and never in place of an existing file. */
 void file_write_secret(const char *path, struct bytes content);
 
-/* With the folders above it, where they are missing. */
-void file_make_folder(const char *path);
+enum file_kind {
+    FILE_PLAIN,
+    FILE_SCRIPT,  /* can be run */
+    FILE_PRIVATE, /* for the owner's eyes only */
+    FILE_SECRET,  /* as from file_write_secret() */
+};
+
+struct file_output {
+    const char *path; /* NULL for an output that is not wanted */
+    struct bytes content;
+    enum file_kind kind;
+};
+
+/* Writes all of the files or none. First makes `folder`, unless it is NULL, with the folders above
+ * it; a failure takes those away again. */
+void file_write_all(const struct file_output *files, size_t count, const char *folder);
 
 /* Whether the file exists, and does not start with the banner of a generated one. */
 bool file_is_foreign(const char *path, const char *banner);
-
-/* What is written from now on is for the owner's eyes only, this file included if it exists. */
-void file_keep_private(const char *path);
 
 /* Fails if writing `output` would destroy `input`. Either may be NULL. */
 void file_protect_input(const char *input, const char *output);
