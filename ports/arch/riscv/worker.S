@@ -5,6 +5,7 @@
 
     .section .noinit.stacks, "aw", %nobits
     .balign 16
+    .set    kb_worker_stack_size, 1 << STACK_BITS /* for scripts/stack */
 stacks:
     .space  (KB_HARTS_MAX - 1) << STACK_BITS
 

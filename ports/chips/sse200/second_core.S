@@ -12,6 +12,7 @@
 
     .section .bss.second_stack, "aw", %nobits
     .balign 8
+    .set    kb_worker_stack_size, STACK_SIZE /* for scripts/stack */
     .space  STACK_SIZE
 stack_top:
 
