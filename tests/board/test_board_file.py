@@ -53,7 +53,7 @@ MISTAKES = [
     (("= swap", "= ram-load"), "[image app]", "lacks `window`"),
     (("= swap", "= ram-load", "header-size = 0x200", "window = 32K at 0x20008000"), "window",
      "overlaps `shared`"),
-    (("= swap", "= direct", "shared = 256 at 0x2000ff00\n", ""), "[board]", "`shared` is needed"),
+    (("= swap", "= direct", "shared = 256 at 0x2000ff00\n", ""), "strategy", "`shared` is needed"),
     (("256 at 0x2000ff00", "8 at 0x2000ff00"), "shared", "must hold"),
     (("= swap", "= swap\ntrailer-unit = 8", "size = 8", "size = 16"), "trailer-unit", "share"),
     (("counter = state", "counter = otp"), "[image app]", "lacks `otp`"),
