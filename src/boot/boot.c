@@ -5,7 +5,8 @@
 #include "recovery/entry.h"
 #include "update/trial.h"
 
-/* An update, its revert and a fall-back need four. More could only repeat a failure. */
+/* An order on keys, an update, its revert and a fall-back need five. More could only repeat a
+ * failure. */
 enum { ROUNDS_MAX = 6 };
 
 static kb_status verify_in_place(struct kb_boot *boot, unsigned index)
@@ -53,19 +54,28 @@ static bool change(struct kb_boot *boot, bool to_recover)
     return config->recovery ? kb_recovery_change(boot, to_recover) : config->strategy->change(boot);
 }
 
+/* An image's digest goes by the keys that count, and a revert must find the one that was recorded.
+ * So no update starts from a verification that came before an order was obeyed. */
+static bool keys_changed(const struct kb_boot *boot, uint16_t standing)
+{
+    return kb_config_of(boot)->keyring && boot->state.now.key_standing != standing;
+}
+
 kb_status kb_boot(const struct kb_config *config)
 {
     struct kb_boot boot = {.config = config};
     bool to_recover = config->recovery && kb_recovery_is_asked_for(&boot);
     unsigned round = 0;
+    uint16_t standing;
 
     kb_state_load_twice(&boot.state, &config->layout);
     config->strategy->resume(&boot);
     do {
+        standing = boot.state.now.key_standing;
         boot.running = verify_running(&boot);
         if (boot.running == KB_OK && boot.state.now.phase == KB_IDLE)
             kb_raise_floors(&boot);
-    } while (++round < ROUNDS_MAX && change(&boot, to_recover));
+    } while (++round < ROUNDS_MAX && (keys_changed(&boot, standing) || change(&boot, to_recover)));
     if (to_recover || (boot.running != KB_OK && config->recovery && config->recovery->on_failure))
         return kb_recover(&boot);
     KB_TRY(boot.running);

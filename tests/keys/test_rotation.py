@@ -25,6 +25,19 @@ def test_a_key_is_retired_only_once_the_order_is_confirmed(fleet, keelboot):
     assert RETIRED in fleet.refusal(fleet.sign(3, "old"), running=2)
 
 
+def test_an_update_that_starts_in_the_boot_of_a_retirement_can_be_reverted(product):
+    """The two keys sign different digests, so the running image has another name from then on."""
+    product.keelboot("keygen", "--type", "qdsa", "--key", "first.pem")
+    product.describe("first.pub", "first.pem", first=RETIRABLE, new="")
+    product.start(product.sign(1, "first"))
+    product.sim("stage", product.sign(2, "first new", "--retire", "first"))
+    product.boots(2)
+    product.sim("confirm")
+    product.sim("stage", product.sign(3, "new"))
+    assert "retired" in product.boots(3)
+    product.boots(2)
+
+
 def test_a_retirement_outlasts_the_image_that_ordered_it(fleet):
     fleet.install(fleet.sign(2, "new", "--retire", "old.pub"))
     fleet.install(fleet.sign(3, "new"))
