@@ -134,10 +134,14 @@ kb_status kb_check_sample(const struct kb_payload_check *check, struct kb_boot *
             latch(&boot->state, index);
     }
 
-    /* Other purposes come before a copy, and even the same image is new once it is copied. */
+    /* Other purposes come before a copy, and even the same image is new once it is copied. A swap
+     * stores the state before it copies, and an overwrite does not. */
+    if (purpose != KB_TO_RUN && kb_config_of(boot)->layout.mode == KB_MODE_OVERWRITE)
+        latch(&boot->state, index);
     memset(checked, 0, KB_CHECKED_SIZE);
     kb_status status = kb_authenticate_parts(image, &kb_config_of(boot)->trust, settings);
-    if (purpose == KB_TO_RUN && status == KB_OK && image->verdict == KB_ACCEPT)
+    bool stays = boot->state.now.phase <= KB_TRIAL; /* not under a swap that waits for its flash */
+    if (purpose == KB_TO_RUN && stays && status == KB_OK && image->verdict == KB_ACCEPT)
         identify(image, checked);
     else if (purpose == KB_TO_RUN)
         latch(&boot->state, index);

@@ -220,6 +220,49 @@ TEST(the_same_image_gets_a_full_check_once_it_is_copied_again)
     expect_boot(1, SAMPLED + 2 * FULL);
 }
 
+/* The second slot changes after its check, so the copy is not what was checked. */
+static void spoil_candidate(struct kb_boot *booting, const struct kb_event *event)
+{
+    (void)booting;
+    if (event->done && event->purpose == KB_TO_INSTALL)
+        *sim_bytes(&event->image->area, LATE) ^= 1;
+}
+
+TEST(an_overwrite_that_is_cut_leaves_no_copy_to_a_sample)
+{
+    start("overwrite");
+    rig_request(device, 0, image_of("-v 1"));
+    struct bytes requested = remember();
+    device->config.observe = spoil_candidate;
+
+    for (uint32_t cut = 1;; cut++) {
+        restore(requested);
+        device->power.cut_at = cut;
+        if (sim_run(device, sim_boot, NULL).end != SIM_CUT)
+            break;
+        memset(sim_bytes(&device->slots[0].slot[KB_SECONDARY], 0), 0xff, 8 << 10);
+        if (boot() == 1)
+            assert_int_equal(running_bytes()[LATE], image_of("-v 1").data[LATE]);
+    }
+}
+
+/* Once the flash answers again, the rest of the swap brings in whatever it then holds. */
+TEST(a_swap_that_waits_for_its_flash_leaves_no_copy_to_a_sample)
+{
+    start("swap");
+    struct kb_area *second = &device->slots[0].slot[KB_SECONDARY];
+    struct sim_flash *own = sim_flash_of(second), silent = *own;
+
+    rig_request(device, 0, image_of("-v 1"));
+    device->power.cut_at = 7; /* after the snapshot, and before the primary is touched */
+    assert_int_equal(sim_run(device, sim_boot, NULL).end, SIM_CUT);
+    silent.dead = true;
+    second->flash = &silent.flash;
+    assert_int_equal(boot(), 1);
+    second->flash = &own->flash;
+    expect_boot(1, FULL);
+}
+
 TEST(the_counter_holds_against_a_sampled_image)
 {
     struct kb_state state;
@@ -315,6 +358,8 @@ int main(void)
         cmocka_unit_test(storing_a_failure_is_safe_from_power_cuts),
         cmocka_unit_test(the_application_finishes_the_check_in_bounded_steps),
         cmocka_unit_test(a_failure_in_the_background_forces_a_full_check),
+        cmocka_unit_test(an_overwrite_that_is_cut_leaves_no_copy_to_a_sample),
+        cmocka_unit_test(a_swap_that_waits_for_its_flash_leaves_no_copy_to_a_sample),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
