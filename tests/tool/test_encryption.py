@@ -115,7 +115,7 @@ def test_sign_refuses_a_key_that_the_board_cannot_have(keelboot, sign, key):
         "-E", key("p256"), basic=("--board", "board.ini", "-v", "2.0.0", "-s", "1"))
 
 
-def test_configure_keeps_the_key_private_and_always_sets_a_gate_or_warns(keelboot, key):
+def test_configure_keeps_the_key_private_and_sets_a_gate_unless_that_is_waived(keelboot, key):
     configure = ("configure", "--board", "board.ini", "--key", key("ed25519"), "--decrypt-key",
                  key("x25519"), "out")
     write_board()
@@ -125,8 +125,9 @@ def test_configure_keeps_the_key_private_and_always_sets_a_gate_or_warns(keelboo
     write_board("method = x25519\nverify-first = yes", "signature = manifest")
     keelboot(*configure)
     assert ".gate = kb_gate_signed_ciphertext" in Path("out/config.c").read_text()
-    write_board(verify="hash = pure")
-    assert "work out the plaintext" in keelboot(*configure).stderr
+    write_board("method = x25519\nallow-guessing = yes", "hash = pure")
+    keelboot(*configure)
+    assert ".gate = NULL" in Path("out/config.c").read_text()
 
 
 @pytest.mark.parametrize("edit, message", [
@@ -136,6 +137,8 @@ def test_configure_keeps_the_key_private_and_always_sets_a_gate_or_warns(keelboo
     ({"decrypt": "method = x25519, p256"}, "keep one"),
     ({"decrypt": "method = p256"}, "is a key for x25519"),
     ({"decrypt": "method = x25519\nverify-first = yes"}, "signature = manifest"),
+    ({"verify": "hash = sha256, pure"}, "work out the plaintext"),
+    ({"decrypt": "method = x25519\nallow-guessing = yes"}, "remove the line"),
 ])
 def test_a_mistake_in_the_board_file(keelboot, key, edit, message):
     write_board(**edit)

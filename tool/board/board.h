@@ -95,7 +95,7 @@ struct board_payload {
 struct board_decrypt {
     uint32_t methods;
     const char *key;
-    bool verify_first;
+    bool verify_first, allow_guessing;
     struct kb_decryption *host; /* what config.decryption points at */
 };
 

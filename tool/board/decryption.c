@@ -59,14 +59,20 @@ static kb_decryption_gate *choose_gate(const struct board *board, const struct k
         fail("%s: verify-first: only a manifest's signature can cover the ciphertext; add "
              "`signature = manifest` to [verify]",
              place);
+    bool open = !board->decrypt.verify_first && has_form(trust, kb_form_pure);
+    if (open && !board->decrypt.allow_guessing)
+        fail(
+            "%s: a pure signature cannot be checked before decrypting, so whoever can try many "
+            "updates can work out the plaintext; use `hash = sha512` in place of `pure`, or accept "
+            "that with `allow-guessing = yes` in [decrypt]",
+            settings_place(board, "decrypt", "method"));
+    if (!open && board->decrypt.allow_guessing)
+        fail("%s: allow-guessing: only `hash = pure` without `verify-first` needs this; remove the "
+             "line",
+             settings_place(board, "decrypt", "allow-guessing"));
     if (board->decrypt.verify_first)
         return kb_gate_signed_ciphertext;
-    if (!has_form(trust, kb_form_pure))
-        return kb_gate_signed_digest;
-    warn_user("%s: a pure signature cannot be checked before decrypting, so whoever can try many "
-              "updates can work out the plaintext; use `hash = sha512` in place of `pure`",
-              place);
-    return NULL;
+    return open ? NULL : kb_gate_signed_digest;
 }
 
 void decryption_load_key(const struct board *board, const struct arguments *arguments,

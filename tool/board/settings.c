@@ -102,6 +102,7 @@ static const struct setting decrypt_settings[] = {
     {"method", read_choices, BOARD(decrypt.methods), "x25519", wrap_names, .required = true},
     {"key", read_text, BOARD(decrypt.key), "keys/device.pem"},
     {"verify-first", read_yes_or_no, BOARD(decrypt.verify_first)},
+    {"allow-guessing", read_yes_or_no, BOARD(decrypt.allow_guessing)},
     {0},
 };
 
