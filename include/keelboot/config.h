@@ -51,6 +51,7 @@ struct kb_event {
     unsigned index;
     enum kb_purpose purpose;
     bool done;
+    bool decrypts; /* the board does, so the TLVs and digest of a refused image may be secrets */
     kb_status status;
 };
 

@@ -32,13 +32,16 @@ static void describe(struct kb_audit_entry *entry, const struct kb_event *event)
     };
     if (image->header.magic == KB_IMAGE_MAGIC)
         entry->finding.version = image->header.version;
+    /* Anyone can cut an encrypted image short, or lay its TLVs over the payload, and the digests or
+     * the counters would spell it out. The counter of the view is set only once it is authentic. */
+    if (event->decrypts && event->status != KB_OK) {
+        entry->finding.counter = image->counter;
+        return;
+    }
     if (!image->size || kb_image_value(image, KB_TLV_COUNTER, &entry->finding.counter,
                                        sizeof entry->finding.counter) != KB_OK)
         entry->finding.counter = 0;
-    /* Anyone can cut an encrypted image short, and the digests of its prefixes would spell it out.
-     */
-    if (event->status == KB_OK || !(image->header.flags & KB_FLAGS_ENCRYPTED))
-        memcpy(entry->digest, image->digest, sizeof entry->digest);
+    memcpy(entry->digest, image->digest, sizeof entry->digest);
 }
 
 /* Decaying flash can give a refused image another digest at each boot. */

@@ -6,7 +6,7 @@
 /* The most that is ciphered between two feeds of the watchdog. */
 enum { STRIDE = 512 };
 
-/* A flash that can only be read, whose addresses are offsets in the image. */
+/* A flash that can only be read, with the addresses of its source. */
 struct view {
     struct kb_flash flash;
     struct kb_area area; /* what to read: the view, or the source itself if there is no key */
@@ -21,17 +21,18 @@ static kb_status read_view(const struct kb_flash *flash, uint32_t address, void 
                            uint32_t size)
 {
     const struct view *view = (const struct view *)flash;
-    uint32_t start = address > view->payload.start ? address : view->payload.start;
-    uint32_t end = kb_min(address + size, view->payload.end);
+    uint32_t offset = address - view->source.address;
+    uint32_t start = offset > view->payload.start ? offset : view->payload.start;
+    uint32_t end = kb_min(offset + size, view->payload.end);
 
-    if (address >= sizeof(struct kb_header))
+    if (offset >= sizeof(struct kb_header))
         KB_TRY(view->refusal);
-    KB_TRY(kb_area_read(&view->source, address, bytes, size));
+    KB_TRY(kb_area_read(&view->source, offset, bytes, size));
     for (uint32_t at = start; at < end; at += STRIDE) {
         if (flash->keep_alive)
             flash->keep_alive();
         view->cipher->apply(&view->state, at - view->payload.start,
-                            (uint8_t *)bytes + (at - address), kb_min(end - at, STRIDE));
+                            (uint8_t *)bytes + (at - offset), kb_min(end - at, STRIDE));
     }
     return KB_OK;
 }
@@ -43,7 +44,7 @@ static void open_view(struct view *view, const struct kb_boot *boot, const struc
 
     *view = (struct view){
         .flash = {.driver = &driver, .keep_alive = source->flash->keep_alive},
-        .area = {&view->flash, 0, source->size},
+        .area = {&view->flash, source->address, source->size},
         .source = *source,
         .refusal = refusal,
         .cipher = kb_decryption_of(boot)->cipher,

@@ -9,14 +9,20 @@ static void resume(struct kb_boot *boot)
     (void)boot;
 }
 
+/* A copy that fails may have left the old image whole, so its request stays for the next boot. */
 static void copy(struct kb_boot *boot, unsigned index)
 {
     const struct kb_area *primary = kb_running_slot(boot, index);
     const struct kb_image *candidate = kb_image_of(boot, index);
+    kb_status status =
+        kb_copy_image(boot, index, primary, &candidate->area, (struct kb_span){0, candidate->size});
 
-    if (kb_copy_image(boot, index, primary, &candidate->area,
-                      (struct kb_span){0, candidate->size}) == KB_OK)
-        kb_trailer_reset(&kb_config_of(boot)->layout, primary, KB_TRAILER_ERASED);
+    if (status != KB_OK) {
+        kb_tell(boot, index, KB_REFUSED, status);
+        return;
+    }
+    kb_trailer_reset(&kb_config_of(boot)->layout, primary, KB_TRAILER_ERASED);
+    boot->copied |= (uint8_t)(1U << index);
 }
 
 /* Every request goes before any header, or an interrupted set would be refused as incomplete. */
@@ -53,7 +59,6 @@ static bool change(struct kb_boot *boot)
                          KB_TRAILER_REQUEST);
     KB_EACH (boot, index, candidates.chosen)
         copy(boot, index);
-    boot->copied = (uint8_t)candidates.chosen;
     return true;
 }
 

@@ -65,6 +65,17 @@ static kb_status exchange(struct kb_boot *boot, unsigned index, uint32_t *passed
     return KB_OK;
 }
 
+/* TLVs are parked as they are. One that was made longer after its check would take with it what is
+ * left of a longer image's plaintext. */
+static kb_status erase_remains(const struct kb_slots *slots, const struct kb_record *record)
+{
+    struct kb_span last;
+
+    kb_area_sector(&slots->slot[KB_PRIMARY], record->incoming_size - 1, &last);
+    return kb_area_erase(&slots->slot[KB_PRIMARY], last.end,
+                         record->outgoing_size ? record->outgoing_size : slots->limit);
+}
+
 /* These need no steps of their own: doing them again does no harm. */
 static kb_status tidy(struct kb_boot *boot, unsigned index)
 {
@@ -73,6 +84,8 @@ static kb_status tidy(struct kb_boot *boot, unsigned index)
     const struct kb_record *record = kb_record_of(boot, index);
     uint32_t left_behind = slots->places[record->place];
 
+    if (kb_idle_form_of(boot) && erase_remains(slots, record) == KB_FLASH_DEAD)
+        return KB_FLASH_DEAD;
     /* A header below the parked image would be taken for the start of the slot's contents. */
     if (record->outgoing_size && left_behind < slots->places[record->place ^ 2] &&
         kb_area_erase(&slots->slot[KB_SECONDARY], left_behind, left_behind + 1) == KB_FLASH_DEAD)

@@ -63,7 +63,10 @@ kb_status kb_verify(struct kb_boot *boot, unsigned index, const struct kb_area *
                     const struct kb_area *home, enum kb_purpose purpose)
 {
     struct kb_image *image = kb_image_of(boot, index);
-    struct kb_event event = {.image = image, .index = index, .purpose = purpose};
+    struct kb_event event = {.image = image,
+                             .index = index,
+                             .purpose = purpose,
+                             .decrypts = kb_config_of(boot)->decryption};
 
     if (is_observed(boot))
         kb_config_of(boot)->observe(boot, &event);

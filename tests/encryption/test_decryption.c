@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/bytes.h"
 #include "base/memory.h"
 #include "encryption/wrap.h"
 #include "images/tlvs.h"
@@ -41,11 +42,11 @@ static struct recipient new_device_key(enum wrap_method method)
     return recipient_load(key_path, NULL);
 }
 
-static struct sim_device *open_device(const char *strategy, enum wrap_method method)
+static struct sim_device *open_board(const char *board, enum wrap_method method)
 {
     static struct kb_key_wrap wraps[2];
-    struct sim_device *device = rig_open(
-        text_of("%s[decrypt]\nmethod = %s\n", test_board(strategy, ""), wrap_names[method]));
+    struct sim_device *device =
+        rig_open(text_of("%s[decrypt]\nmethod = %s\n", board, wrap_names[method]));
 
     decryption = *device->config.decryption;
     recipient_equip(&decryption, new_device_key(method).secret, 0);
@@ -58,6 +59,11 @@ static struct sim_device *open_device(const char *strategy, enum wrap_method met
     device->config.trust.key_count = 2; /* SHA-256 and SHA-512, without the pure form */
     openings = 0;
     return device;
+}
+
+static struct sim_device *open_device(const char *strategy, enum wrap_method method)
+{
+    return open_board(test_board(strategy, ""), method);
 }
 
 static struct bytes firmware(uint64_t version)
@@ -195,6 +201,114 @@ TEST(overwrite_and_ram_load_decrypt_too)
     rig_request(device, 0, release(2, ""));
     expect_running(device, 2);
     assert_false(holds_plaintext(&device->slots[0].slot[KB_PRIMARY], 1));
+}
+
+static kb_status fails_the_second_time(const struct kb_decryption *with,
+                                       const struct kb_key_wrap *wrap,
+                                       const struct kb_key_record *record,
+                                       struct kb_content_key *key, void (*keep_alive)(void))
+{
+    return openings == 1 ? KB_FLASH_DEAD : kb_open_ecies(with, wrap, record, key, keep_alive);
+}
+
+TEST(an_overwrite_that_could_not_start_is_made_at_the_next_boot)
+{
+    struct sim_device *device = running_version_1("overwrite", WRAP_X25519);
+
+    real_opener = fails_the_second_time;
+    expect_refusal(device, release(2, ""), KB_FLASH_DEAD);
+    expect_running(device, 2);
+}
+
+/* Cuts the power as soon as the swap is recorded, and returns the staged image. */
+static uint8_t *stop_swap(struct sim_device *device)
+{
+    struct bytes before = bytes_copy(device->memory, device->memory_size);
+    struct kb_state state = {0};
+
+    for (uint32_t cut = 1; state.now.phase <= KB_TRIAL; cut++) {
+        memcpy(device->memory, before.data, before.size);
+        device->power.cut_at = cut;
+        assert_int_equal(sim_run(device, sim_boot, NULL).end, SIM_CUT);
+        kb_state_load(&state, &device->config.layout);
+    }
+    return sim_bytes(&device->slots[0].slot[KB_SECONDARY],
+                     device->slots[0].places[state.now.records[0].place]);
+}
+
+/* A swap parks TLVs as they are. While a cut has stopped it, the last of them can be made longer.
+ */
+TEST(no_tlv_can_be_stretched_over_the_plaintext_of_a_longer_image)
+{
+    enum { UNKNOWN_TYPE = 0x3f, STRETCH = 1200 };
+    struct sim_device *device = open_device("swap", WRAP_AES);
+    const struct kb_area *second = &device->slots[0].slot[KB_SECONDARY];
+    struct bytes image = rig_sign((struct bytes){firmware(2).data, 600}, "-v 2 -s 1");
+    struct buffer padded = {0};
+    size_t area = opened(image).signed_end;
+
+    buffer_append(&padded, image);
+    tlv_append(&padded, UNKNOWN_TYPE, (struct bytes){0});
+    kb_store_le32(padded.data + area, (uint32_t)(padded.size - area) << 16 | KB_UNPROTECTED_MAGIC);
+    rig_program(device, 0, rig_sign(firmware(1), "-v 1 -s 1"));
+    assert_int_equal(rig_boot(device), 1);
+    rig_request(device, 0, buffer_bytes(&padded));
+    uint8_t *staged = stop_swap(device);
+    kb_store_le32(staged + area,
+                  (uint32_t)(padded.size - area + STRETCH) << 16 | KB_UNPROTECTED_MAGIC);
+    kb_store_le32(staged + image.size, STRETCH << 16 | UNKNOWN_TYPE);
+
+    assert_int_equal(rig_boot(device), 2);
+    rig_confirm(device);
+    rig_request(device, 0, image);
+    assert_int_equal(rig_boot(device), 2);
+    assert_false(holds_plaintext(second, 1));
+}
+
+static struct sim_device *audited_version_1(void)
+{
+    struct sim_device *device =
+        open_board("[flash]\naddress = 0\nsectors = 32 x 1K\nwrite-size = 8\n[audit]\nsize = 6K\n"
+                   "[update]\nstrategy = swap\nstate = 8K at 0x5000\ncounter = state\n"
+                   "[image]\nprimary = 8K at 0x1000\nsecondary = 8K at 0x3000\n",
+                   WRAP_X25519);
+    rig_program(device, 0, rig_sign(firmware(1), "-v 1 -s 1"));
+    return device;
+}
+
+static struct kb_audit_entry first_refusal(const struct sim_device *device)
+{
+    struct kb_audit_log log;
+    struct kb_audit_entry entry = {0};
+
+    kb_audit_open(&log, &device->audit_area);
+    for (uint32_t sequence = 0; entry.finding.status == KB_OK; sequence++)
+        assert_int_equal(kb_audit_read(&log, sequence, &entry), KB_OK);
+    return entry;
+}
+
+/* Whoever knows some plaintext can turn it into a TLV whose value is plaintext that they do not
+ * know. The header, and so its flag, is theirs too. */
+TEST(the_audit_log_tells_nothing_of_the_bytes_of_a_refused_image)
+{
+    static const uint8_t zeros[KB_DIGEST_MAX];
+    struct sim_device *device = audited_version_1();
+
+    rig_request(device, 0, release(2, ""));
+    stop_swap(device)[offsetof(struct kb_header, flags)] ^= KB_FLAG_AES128;
+    expect_running(device, 1);
+    struct kb_audit_entry entry = first_refusal(device);
+    assert_int_equal(entry.finding.status, KB_DIGEST);
+    assert_int_equal(entry.finding.counter, 0);
+    assert_memory_equal(entry.digest, zeros, sizeof entry.digest);
+}
+
+TEST(the_audit_log_gives_the_address_of_an_encrypted_update)
+{
+    struct sim_device *device = audited_version_1();
+
+    expect_refusal(device, flipped(release(2, ""), HEADER_SIZE, 1), KB_DIGEST);
+    assert_in_range(first_refusal(device).finding.address, TEST_SECONDARY, TEST_SECONDARY + 1024);
 }
 
 TEST(a_parked_image_stands_in_for_a_damaged_one)
@@ -385,6 +499,10 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_swap_and_its_revert_leave_only_ciphertext_in_the_second_slot),
         cmocka_unit_test(overwrite_and_ram_load_decrypt_too),
+        cmocka_unit_test(an_overwrite_that_could_not_start_is_made_at_the_next_boot),
+        cmocka_unit_test(no_tlv_can_be_stretched_over_the_plaintext_of_a_longer_image),
+        cmocka_unit_test(the_audit_log_tells_nothing_of_the_bytes_of_a_refused_image),
+        cmocka_unit_test(the_audit_log_gives_the_address_of_an_encrypted_update),
         cmocka_unit_test(a_parked_image_stands_in_for_a_damaged_one),
         cmocka_unit_test(a_bad_key_record_is_refused_by_its_cause),
         cmocka_unit_test(what_does_not_decrypt_to_the_signed_bytes_is_refused),
