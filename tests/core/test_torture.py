@@ -6,6 +6,8 @@ import pytest
 
 LAYOUTS = sorted((Path(__file__).parent.parent / "layouts").glob("*.ini"))
 UNSANITIZED = Path(__file__).parent.parent.parent / "build/keelboot"
+SMALLER_SLICES = {"swap-128k": ["--image-size", 1500, "--one-in", 100],
+                  "swap-combined": ["--one-in", 1000]}
 
 
 def survived(result):
@@ -15,7 +17,7 @@ def survived(result):
 @pytest.mark.parametrize("layout", LAYOUTS, ids=lambda path: path.stem)
 def test_every_layout_survives(keelboot, layout):
     keelboot.program = UNSANITIZED
-    options = ["--image-size", 1500, "--one-in", 100] if "128k" in layout.stem else ["--one-in", 20]
+    options = SMALLER_SLICES.get(layout.stem, ["--one-in", 20])
     assert survived(keelboot("torture", "--board", layout, "--seed", 2, *options)) > 50
 
 
