@@ -14,6 +14,8 @@ endif()
 
 option(KEELBOOT_WERROR "Treat compiler warnings as errors" OFF)
 option(KEELBOOT_SANITIZE "Build the tests, with everything under ASan and UBSan" OFF)
+option(KEELBOOT_FUZZ "With KEELBOOT_SANITIZE and Clang: guide libFuzzer by coverage" OFF)
+option(KEELBOOT_COVERAGE "With KEELBOOT_SANITIZE and Clang: count branches instead" OFF)
 option(KEELBOOT_BENCH "Build the benchmark and the tests, which need Unicorn" OFF)
 set(KEELBOOT_OUTPUT "${PROJECT_BINARY_DIR}" CACHE PATH
     "Where the builds for all cores meet: the tool, boards/, bench/ and kernels/")

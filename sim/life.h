@@ -42,11 +42,13 @@ void life_expect_boot(struct life *life, unsigned version);
  * them. */
 void life_expect_counter(struct life *life, uint32_t value);
 
+enum life_request { ONLY_STAGE, ASK_TRIAL, ASK_PERMANENT };
+
 /* An update by the application: sim_action life_update takes one of these. */
 struct life_update {
     const struct life *life;
     unsigned version;
-    enum { ONLY_STAGE, ASK_TRIAL, ASK_PERMANENT } request;
+    enum life_request request;
     bool damaged; /* the last image has one bit wrong */
 };
 

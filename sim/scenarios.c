@@ -18,7 +18,7 @@ static bool can_lose_request(const struct life *life)
     return has_trials(life) && !life->device->config.layout.state.size;
 }
 
-static bool update(struct life *life, unsigned version, int request, bool damaged)
+static bool update(struct life *life, unsigned version, enum life_request request, bool damaged)
 {
     return life_try(life, life_update, &(struct life_update){life, version, request, damaged});
 }

@@ -31,6 +31,7 @@ elseif(KEELBOOT_SANITIZE)
 
   include(engines/psa.cmake)
   include(chips/models.cmake)
+  add_subdirectory(fuzz EXCLUDE_FROM_ALL)
 
   add_test(NAME tables COMMAND ${PROJECT_SOURCE_DIR}/scripts/tables --check)
 else()

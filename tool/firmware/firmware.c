@@ -16,9 +16,8 @@ static const struct {
     {"version https://git-lfs", "this is a Git LFS pointer; fetch the file with `git lfs pull`"},
 };
 
-struct firmware firmware_load(const char *path)
+struct firmware firmware_parse(const char *path, struct bytes file)
 {
-    struct bytes file = file_read(path, FIRMWARE_FILE_MAX);
     struct pieces pieces = {.path = path};
     if (bytes_start_with(file, bytes_of_text("\177ELF"))) {
         elf_read(&pieces, file);
@@ -38,4 +37,9 @@ struct firmware firmware_load(const char *path)
         fail("%s: the firmware is %s bytes and the limit is %s; check that it is the right file",
              path, grouped(file.size), grouped(FIRMWARE_MAX));
     return (struct firmware){.path = path, .format = "raw binary", .content = file};
+}
+
+struct firmware firmware_load(const char *path)
+{
+    return firmware_parse(path, file_read(path, FIRMWARE_FILE_MAX));
 }

@@ -22,6 +22,9 @@ struct firmware {
 /* Judges the format by the content. Fails if the file is damaged or too large. */
 struct firmware firmware_load(const char *path);
 
+/* The same for a file that has been read. */
+struct firmware firmware_parse(const char *path, struct bytes file);
+
 /* Bytes at an address. */
 struct span {
     uint32_t address;

@@ -14,14 +14,24 @@ struct block {
 
 static struct block *newest;
 
-static void release_all(void)
+const void *allocation_mark(void)
 {
-    while (newest) {
+    return newest;
+}
+
+void release_since(const void *mark)
+{
+    while (newest != mark) {
         struct block *block = newest;
         newest = block->older;
         OPENSSL_cleanse(block->content, block->size);
         free(block);
     }
+}
+
+static void release_all(void)
+{
+    release_since(NULL);
 }
 
 void *allocate(size_t size)

@@ -1,6 +1,5 @@
 /* Byte strings and text. A command is short-lived, so its memory is never freed piecemeal: all of
- * it is wiped and released at exit, on failure too. Not for loops that run long, nor for threads.
- */
+ * it is wiped and released at exit, on failure too. Not for threads. */
 #ifndef TOOL_IO_BUFFER_H
 #define TOOL_IO_BUFFER_H
 
@@ -23,6 +22,10 @@ struct buffer {
 
 /* Zeroed memory, aligned for any type, that lasts until exit. */
 void *allocate(size_t size) __attribute__((returns_nonnull));
+
+/* For a loop that runs long: wipes and releases all that was allocated after the mark was taken. */
+const void *allocation_mark(void);
+void release_since(const void *mark);
 
 const char *text_of(const char *format, ...) PRINTF_LIKE(1) __attribute__((returns_nonnull));
 const char *hex_of(struct bytes bytes);
