@@ -78,7 +78,7 @@ static void recall(struct kb_boot *boot, unsigned index, unsigned side, struct k
     const struct side *stored = &keys_of(boot, index)->sides[side];
 
     veil->payload = (struct kb_span){stored->payload_start, stored->payload_end};
-    veil->key.size = stored->key_size;
+    veil->key.size = stored->key_size > 16 ? 32 : stored->key_size & 16; /* even if forged */
     apply_pad(boot, index, side, stored->wrapped_key, veil->key.bytes);
 }
 
