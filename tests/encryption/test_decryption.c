@@ -494,6 +494,37 @@ TEST(no_step_leaves_a_key_on_the_stack)
     }
 }
 
+static kb_status forge_key_sizes(struct sim_device *device, const void *size)
+{
+    struct kb_state state;
+
+    kb_state_load(&state, &device->config.layout);
+    memset(kb_snapshot_annex(&state.now, &device->config.layout), *(const uint8_t *)size,
+           KB_SWAP_KEYS_SIZE);
+    state.now.phase = KB_SWAP_FOR_GOOD;
+    state.now.changed = 1;
+    state.now.records[0].incoming_size = 1000;
+    return kb_state_save(&state);
+}
+
+static void start_with_known_size(struct kb_cipher_state *state, const struct kb_content_key *key)
+{
+    assert_true(key->size == 16 || key->size == 32);
+    kb_aes_ctr_cipher.start(state, key);
+    openings++;
+}
+
+/* With any other size, AES would run for as many rounds as its stack happened to say. */
+TEST(a_forged_state_gives_the_cipher_no_odd_key_size)
+{
+    struct sim_device *device = running_version_1("swap", WRAP_AES);
+
+    decryption.cipher = &(struct kb_cipher){start_with_known_size, kb_aes_ctr_cipher.apply};
+    assert_int_equal(rig_run(device, forge_key_sizes, &(uint8_t){24}), KB_OK);
+    rig_boot(device);
+    assert_int_not_equal(openings, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -509,6 +540,7 @@ int main(void)
         cmocka_unit_test(a_refusal_does_not_tell_whether_a_guess_at_the_plaintext_was_right),
         cmocka_unit_test(verifying_first_keeps_every_unsigned_byte_from_the_secret),
         cmocka_unit_test(no_step_leaves_a_key_on_the_stack),
+        cmocka_unit_test(a_forged_state_gives_the_cipher_no_odd_key_size),
     };
     close(mkstemp(key_path));
     int failures = cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,22 +1,32 @@
 #include "support/cores.h"
 
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "support/test.h"
+
 const char *const core_names[CORE_COUNT] = {"m0plus", "m3", "m4", "rv32"};
+
+static struct emulator *open_program(const char *core, const char *path)
+{
+    if (getenv("KEELBOOT_HOST_ONLY")) /* scripts/coverage builds for no core */
+        skip();
+    return emulator_open(core, path);
+}
 
 struct emulator *core_open_kernels(const char *core)
 {
     char path[PATH_MAX];
     snprintf(path, sizeof path, KEELBOOT_OUTPUT "/kernels/%s.elf", core);
-    return emulator_open(core, path);
+    return open_program(core, path);
 }
 
 struct emulator *core_open_bench(const char *core, const char *name)
 {
     char path[PATH_MAX];
     snprintf(path, sizeof path, KEELBOOT_OUTPUT "/bench/%s/%s.elf", core, name);
-    return emulator_open(core, path);
+    return open_program(core, path);
 }
 
 static uint32_t skewed(struct emulator *emulator, const uint8_t *bytes, size_t size, uint32_t skew)
