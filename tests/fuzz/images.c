@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "fuzz/workshop.h"
-#include "images/describe.h"
+#include "images/parts_list.h"
 #include "images/view.h"
-#include "payload/list.h"
+#include "inspection/describe.h"
 
 enum { KEYS_MAX = 16, SAMPLES_MAX = 16, PAYLOAD_SIZE = 200 };
 

@@ -7,8 +7,7 @@
 #include "fuzz/workshop.h"
 #include "io/file.h"
 #include "io/text.h"
-#include "keys/der.h"
-#include "keys/pem.h"
+#include "pki/pem.h"
 #include "schemes/scheme.h"
 
 static struct key signer;

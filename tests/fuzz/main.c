@@ -8,9 +8,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "fuzz/target.h"
-#include "io/file.h"
 
 static const struct target *const targets[] = {
     &target_image, &target_manifest, &target_der,   &target_key,  &target_smp,   &target_firmware,
@@ -120,7 +120,7 @@ int LLVMFuzzerInitialize(int *count, char ***words)
         exit(0);
     if (!target)
         errx(2, "%s: this names no target; run with no arguments for the list", (*words)[1]);
-    file_make_folder("seeds");
+    mkdir("seeds", S_IRWXU); /* save() reports a failure */
     target->prepare();
     return 0;
 }

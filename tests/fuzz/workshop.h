@@ -4,6 +4,7 @@
 
 #include "fuzz/target.h"
 #include "keelboot/trust.h"
+#include "keys/load.h"
 
 /* Makes the file NAME with a private key, unless this run has. The name is a scheme's, with or
  * without a suffix such as ".old". Returns the name. */
