@@ -89,6 +89,13 @@ def test_it_says_how_much_a_whole_chain_proves(audit):
     assert "edited" in audit([plain[0], edited(plain[1]), plain[2]], status=1)
 
 
+def test_the_secret_can_be_raw_or_as_the_factory_writes_it(audit):
+    Path("raw").write_bytes(SECRET)
+    subprocess.run(["objcopy", "-I", "binary", "-O", "ihex", "raw", "unit.hex"], check=True)
+    for name in "raw", "unit.hex":
+        assert "every entry is this device's" in audit(FIVE, "--secret", name)
+
+
 def test_an_anchor_shows_a_log_that_was_cut_back(audit):
     tag = re.search(r"has the tag (\w+)", audit(FIVE))[1]
     audit(FIVE, "--anchor", tag)

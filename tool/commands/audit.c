@@ -8,7 +8,7 @@
 #include "firmware/firmware.h"
 #include "io/file.h"
 #include "io/text.h"
-#include "keelboot/secret.h"
+#include "keys/device_secret.h"
 #include "simulation/device.h"
 
 static struct bytes area_in_dump(const struct arguments *arguments, const struct board *board)
@@ -35,37 +35,12 @@ static struct bytes area_in_dump(const struct arguments *arguments, const struct
     return (struct bytes){dump.content.data + (area->address - start), area->size};
 }
 
-static bool decode_exactly(struct bytes text, size_t size, struct buffer *decoded)
-{
-    struct bytes digits = {0};
-
-    text = text_plain(text);
-    text_take_line(&text, &digits);
-    if (bytes_start_with(digits, bytes_of_text("0x")))
-        digits = bytes_from(digits, 2);
-    return hex_decode(digits, decoded) && decoded->size == size;
-}
-
-static struct bytes secret_from(const char *path)
-{
-    struct buffer decoded = {0};
-
-    if (!path)
-        return (struct bytes){0};
-    struct bytes content = file_read(path, SMALL_FILE_MAX);
-    if (content.size == KB_SECRET_SIZE)
-        return content;
-    if (!decode_exactly(content, KB_SECRET_SIZE, &decoded))
-        fail("%s: this is not a device secret; give its %d bytes, raw or in hex", path,
-             KB_SECRET_SIZE);
-    return buffer_bytes(&decoded);
-}
-
 static void check_anchor(struct trail *trail, const char *text)
 {
     struct buffer tag = {0};
+    const char *digits = strncmp(text, "0x", 2) == 0 ? text + 2 : text;
 
-    if (!decode_exactly(bytes_of_text(text), KB_AUDIT_TAG_SIZE, &tag))
+    if (!hex_decode(bytes_of_text(digits), &tag) || tag.size != KB_AUDIT_TAG_SIZE)
         fail("--anchor %s: give the %d hex digits of a tag, as an earlier run printed them", text,
              2 * KB_AUDIT_TAG_SIZE);
     trail_check_anchor(trail, buffer_bytes(&tag));
@@ -129,7 +104,7 @@ static int run(const struct arguments *arguments)
     const char *path = arguments->operands[0];
     const char *csv = option_text(arguments, "csv");
     const char *json = option_text(arguments, "json");
-    struct bytes secret = secret_from(option_text(arguments, "secret"));
+    struct bytes secret = device_secret_load(option_text(arguments, "secret"));
     uint64_t limit = limit_from(arguments);
     struct trail trail = {0};
     struct buffer page = {0};

@@ -12,6 +12,7 @@
 #include "images/view.h"
 #include "io/file.h"
 #include "io/text.h"
+#include "keys/device_secret.h"
 #include "keys/load.h"
 #include "simulation/device.h"
 #include "storage/trailer.h"
@@ -152,6 +153,9 @@ static int run(const struct arguments *arguments)
     struct sim_device *device = simulated_device(board);
 
     device_file_load(device, path);
+    if (option_is_set(arguments, "secret"))
+        memcpy(device->secret, device_secret_load(option_text(arguments, "secret")).data,
+               sizeof device->secret);
     device->config.observe = print_refusal;
     device->meters.millivolts = (uint16_t)option_number(arguments, "millivolts", 1, UINT16_MAX, 0);
     device->power.cut_at = option_number(arguments, "cut", 1, UINT32_MAX, 0);
@@ -190,6 +194,7 @@ static const struct option_spec options[] = {
     {"cut", NULL, "N", "cut the power inside flash operation N, from 1", OPTION_OPTIONAL},
     {"tear", NULL, "unseen|partial|weak|faulting|complete", "what the cut leaves; else partial",
      OPTION_OPTIONAL},
+    {"secret", NULL, "FILE", "the device secret; else a fixed one", OPTION_OPTIONAL},
     {"millivolts", NULL, "N", "the supply, for the audit log", OPTION_OPTIONAL},
     {"seed", NULL, "N", "for torn and weak bits; 1 if not given", OPTION_OPTIONAL},
     {0},

@@ -30,12 +30,15 @@ static const struct {
     {"8d39ba50abe50f77", "test 3 of RFC 8032"},
     {"5a7a78cca4a0f420", "the P-256 example of RFC 6979"},
     {"339e2ff917630507", "the Ed25519 key whose seed is all zeros"},
+    {"8636474f6aa5158a", "keelboot's frozen samples"},
+    {"71b603257b586367", "keelboot's frozen samples"},
 
     /* Decryption keys. */
     {"05c9fcbb04cfd7b5", "MCUboot's enc-ec256-priv.pem"},
     {"816fc4e2e2951805", "MCUboot's enc-x25519-priv.pem"},
     {"fda93db569616604", "MCUboot's enc-aes128kw.b64"},
     {"80cf3e2e4111a041", "MCUboot's enc-aes256kw.b64"},
+    {"738fe54545352e90", "keelboot's frozen samples"},
 };
 
 const char *example_source(struct bytes key)
