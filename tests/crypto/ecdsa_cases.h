@@ -168,13 +168,13 @@ static inline void expect_on_core(enum variant variant, size_t core, const struc
 }
 
 /* Every variant of the curve judges the case on the host, and on the cores. Emulating them all
- * takes minutes and needs the variable KEELBOOT_EXHAUSTIVE; otherwise each core gets one case in
+ * takes minutes and needs the variable KEELBOOT_THOROUGH; otherwise each core gets one case in
  * `period`, and the small variants none. */
 static inline void expect(struct ecdsa_case *given, bool valid)
 {
     static const unsigned periods[VARIANTS] = {[P256_FAST] = 24, [P256_PREPARED] = 8};
     static unsigned turn;
-    bool exhaustive = getenv("KEELBOOT_EXHAUSTIVE");
+    bool exhaustive = getenv("KEELBOOT_THOROUGH");
 
     if (openssl_accepts(given) != valid)
         fail_msg("OpenSSL disagrees on case %u", curve.cases);

@@ -79,11 +79,11 @@ def test_scripts_have_the_options_that_are_shown(page):
 
 @each_page
 def test_files_and_symbols_exist(page):
-    code = "\n".join(code_of(page))
+    code = "\n".join(code_of(page) + [block.not_run for block in page.blocks])
     folders = "|".join(SOURCE_FOLDERS)
     paths = re.findall(rf"(?<![\w/.-])(?:{folders})/[a-z\d_./-]+(?=\s|$)", code)
     assert [path for path in paths if not (ROOT / path).exists()] == []
-    symbols = re.findall(r"\b(?:(?:kb|keelboot)_[a-z\d_]*[a-z\d]|K(?:B|EELBOOT)_[A-Z\d_]+)\b", code)
+    symbols = re.findall(r"\b(?:(?:kb|keelboot)_[a-z\d_]*[a-z\d]|(?:KB|KEELBOOT)_\w+)\b", code)
     assert set(symbols) - words_of_the_source() == set()
 
 

@@ -52,6 +52,17 @@ def test_init_replaces_nothing_and_leaves_nothing_after_an_error(keelboot):
     assert list(Path().iterdir()) == [Path("README.md")] and files() == {Path("README.md"): b"mine"}
 
 
+def test_a_new_project_names_what_it_lacks(keelboot):
+    keelboot("init", "--board", "microbit", ".")
+    for words, complaint in [
+            (["./run-qemu"], "nothing is built yet"),
+            (["./run-qemu", "--update", "v2.bin"], '"v2.bin" is not a file'),
+            (["cmake", "-B", "build", "-G", "Ninja", "-DCMAKE_DISABLE_FIND_PACKAGE_keelboot=ON"],
+             "keelboot was not found; put")]:
+        result = subprocess.run(words, capture_output=True, text=True)
+        assert result.returncode and complaint in result.stderr
+
+
 def test_init_pins_a_repository(keelboot, tmp_path):
     Path("mirror").mkdir()
     keelboot("init", "--board", "microbit", "--git", "mirror", "--revision", "v0.1.0", "new")

@@ -56,8 +56,8 @@ static const char *finding_keelboot(const struct arguments *arguments)
     if (!url && revision)
         fail("--revision names a commit of a repository; add --git URL");
     if (!url)
-        return text_of("find_package(keelboot %d.%d REQUIRED)\n", KB_VERSION_MAJOR,
-                       KB_VERSION_MINOR);
+        return fill(carried_text("find.cmake"), "@VERSION@",
+                    text_of("%d.%d", KB_VERSION_MAJOR, KB_VERSION_MINOR));
     if (!*url || (revision && !*revision))
         fail("--%s: the value is empty; give one, or leave the option out",
              *url ? "revision" : "git");
