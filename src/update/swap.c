@@ -69,9 +69,10 @@ static kb_status exchange(struct kb_boot *boot, unsigned index, uint32_t *passed
  * left of a longer image's plaintext. */
 static kb_status erase_remains(const struct kb_slots *slots, const struct kb_record *record)
 {
-    struct kb_span last;
+    struct kb_span last = {0};
 
-    kb_area_sector(&slots->slot[KB_PRIMARY], record->incoming_size - 1, &last);
+    if (record->incoming_size) /* only a forged record has none */
+        kb_area_sector(&slots->slot[KB_PRIMARY], record->incoming_size - 1, &last);
     return kb_area_erase(&slots->slot[KB_PRIMARY], last.end,
                          record->outgoing_size ? record->outgoing_size : slots->limit);
 }
