@@ -24,11 +24,12 @@ def test_a_retired_key_no_longer_gets_an_image_decrypted(product, verify_first):
 
 @pytest.mark.parametrize("check", ["whole", "parts", "sealed"])
 def test_keys_in_otp_go_with_encryption(product, check):
-    """A hybrid of which the device holds only hashes, with a log, through a revert and a rotation."""
+    """A hybrid that is held as hashes, with a log, through a revert and a rotation."""
     for name in "device", "stranger":
         product.keelboot("keygen", "--type", "x25519", "--key", f"{name}.pem")
     product.describe(
-        "slot-lock", "read-lock", "8K at 0x08004000", f"{24 if check == 'sealed' else 20}K at 0x08020000",
+        "slot-lock", "read-lock", "8K at 0x08004000",
+        f"{24 if check == 'sealed' else 20}K at 0x08020000",
         old="otp = 32 at 0x1fff7000\nretirable = yes", new="otp = 32 at 0x1fff7020",
         quantum="otp = 32 at 0x1fff7040",
         extra=f"[decrypt]\nmethod = x25519\nkey = device.pem\n[payload]\ncheck = {check}\n"

@@ -1,10 +1,13 @@
 #include "board/hardware.h"
 
+#include <string.h>
+
 #include "base/bytes.h"
 #include "board/aarch64.h"
 #include "board/riscv.h"
 #include "board/secret.h"
 #include "board/settings.h"
+#include "images/text.h"
 
 enum { VTOR_ALIGNMENT = 256 }; /* for a table of up to 64 exceptions */
 
@@ -62,6 +65,30 @@ static void check_vector_tables(const struct board *board)
     }
 }
 
+static bool has_own_class(const struct board *board, size_t index)
+{
+    const struct kb_product *products = board->config.products;
+    const uint8_t *own = products ? products[index].class_uuid : NULL;
+
+    for (size_t other = 0; own && other < index; other++)
+        if (memcmp(own, products[other].class_uuid, UUID_SIZE) == 0)
+            return false;
+    return own;
+}
+
+/* A load address, which ram-load demands, names an image too. */
+static void check_images_differ(const struct board *board)
+{
+    if (board->image_count == 1 || board->strategy == STRATEGY_RAM_LOAD ||
+        board_has(board->rules, RULE_ADDRESS))
+        return;
+    for (size_t i = 0; i < board->image_count; i++)
+        if (!has_own_class(board, i))
+            fail("%s: rules: nothing tells %s from the other images, so one could be installed in "
+                 "another's place; add `address`, or give each image a `class` of its own",
+                 settings_place(board, "update", "rules"), ini_title(board->images[i].section));
+}
+
 void hardware_check_shared(const struct board *board)
 {
     if (board->strategy >= STRATEGY_DIRECT && !board->shared.size)
@@ -102,5 +129,6 @@ void hardware_check(const struct board *board)
     check_vector_tables(board);
     check_protections(board);
     check_state_lock(board);
+    check_images_differ(board);
     secret_check_hardware(board);
 }
