@@ -143,6 +143,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         ON_BOARD(an_ecc_fault_in_an_update_refuses_it_and_the_boot_goes_on, L476),
         cmocka_unit_test(an_ecc_fault_in_a_read_is_a_read_error),
+        ON_BOARD(a_confirmed_image_that_decays_gives_way_to_the_other, G071),
         ON_BOARD(a_confirmed_image_that_decays_gives_way_to_the_other, L476),
         ON_BOARD(a_confirmed_image_that_decays_gives_way_to_the_other, L476_DUAL),
         cmocka_unit_test(an_ecc_fault_in_the_applications_own_constants_is_not_absorbed),

@@ -87,8 +87,8 @@ function kb_sha512_buffer
     subs r0, #24 - 8
     stm r0!, {r2-r7}
     subs r0, #24 + 8 + 24
-    cmp r0, sp
-    bhs 1b
+    cmp sp, r0
+    bls 1b
     add sp, #8
     mov r4, r12
     adds r4, #4
