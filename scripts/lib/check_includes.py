@@ -7,14 +7,16 @@ from pathlib import Path
 # Lowest first. A folder may include its own files and those of earlier rows.
 DEVICE = ["include", "src/base", "src/crypto src/storage", "src/image src/selftest",
           "src/verify src/fit", "src/update src/app", "src/decrypt src/recovery", "src/boot"]
-PORTS = ["ports", "ports/arch", "ports/chips ports/engines", "ports/common", "examples"]
+PORTS = ["ports", "ports/arch", "ports/chips ports/engines", "ports/common",
+         "ports/check examples"]
 HOST = ["sim", "tool/io", "tool/cli tool/pki tool/mldsa tool/firmware", "tool/schemes tool/client",
         "tool/remote", "tool/keys", "tool/images", "tool/encryption", "tool/board tool/inspection",
         "tool/signing tool/estimate tool/audit", "tool/simulation", "tool/factory",
         "tool/commands", "tool"]
 
 # With the folders that each side's #include lines are relative to.
-SIDES = [(DEVICE + PORTS, ["include", "src", "ports"]), (DEVICE + HOST, ["include", "src", "tool", "."])]
+SIDES = [(DEVICE + PORTS, ["include", "src", "ports"]),
+         (DEVICE + HOST, ["include", "src", "tool", "."])]
 
 
 def folder_of(path: Path) -> str:
@@ -26,7 +28,8 @@ def included_by(source: Path, roots: list[str]) -> list[tuple[int, Path]]:
     found = []
     for number, line in enumerate(source.read_text().splitlines(), 1):
         if match := re.match(r'\s*#\s*include "(.+)"', line):
-            places = [Path(os.path.normpath(Path(root, match[1]))) for root in (source.parent, *roots)]
+            places = [Path(os.path.normpath(Path(root, match[1])))
+                      for root in (source.parent, *roots)]
             found += [(number, place) for place in places if place.is_file()][:1]
     return found
 
@@ -44,7 +47,8 @@ def findings(source: Path) -> list[str]:
 
 def main() -> None:
     sources = [path for top in ("include", "src", "ports", "examples", "sim", "tool")
-               for path in sorted(Path(top).rglob("*")) if path.suffix in (".c", ".h", ".S", ".inc")]
+               for path in sorted(Path(top).rglob("*"))
+               if path.suffix in (".c", ".h", ".S", ".inc")]
     if lines := [line for source in sources for line in findings(source)]:
         sys.exit("\n".join(lines))
 

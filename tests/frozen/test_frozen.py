@@ -91,8 +91,8 @@ def test_an_earlier_full_check_still_counts(sim, name):
 
 def test_the_audit_log_is_whole_and_goes_on(keelboot, sim):
     def entries():
-        output = keelboot("audit", "--board", "audited.ini", "--secret", "secret.hex", "--json", "-",
-                          "audited.device").stdout
+        output = keelboot("audit", "--board", "audited.ini", "--secret", "secret.hex",
+                          "--json", "-", "audited.device").stdout
         return json.loads(output)["entries"]
 
     before = entries()
