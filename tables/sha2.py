@@ -3,7 +3,7 @@
 SHA-256's are the high halves of SHA-512's. The arguments name the lists to print, each as
 start (SHA-512's initial value), start384 or rounds, and end with 64, high or low for the part of
 each constant, or with assembly for the high halves as directives. A list may be cut short, as in
-rounds:64.
+rounds:64, or to a range, as in rounds:64:80.
 """
 
 import sys
@@ -31,8 +31,8 @@ def main() -> None:
     part = sys.argv[-1]
     c_table.banner()
     for argument in sys.argv[1:-1]:
-        name, _, count = argument.partition(":")
-        values = lists[name][:int(count or 80)]
+        name, *bounds = argument.split(":")
+        values = lists[name][slice(*map(int, bounds))] if bounds else lists[name]
         if part == "assembly":
             for row in range(0, len(values), 8):
                 print(".word", ", ".join(f"0x{value >> 32:08x}" for value in values[row:row + 8]))

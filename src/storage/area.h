@@ -4,9 +4,11 @@
 
 #include "keelboot/layout.h"
 
-/* The offsets from `start` up to, but without, `end`. */
+/* The offsets from `start` up to, but without, `end`. Aligned like one 64-bit number, it stays in
+ * registers when it is passed by value; otherwise GCC copies it through the stack. */
 struct kb_span {
-    uint32_t start, end;
+    _Alignas(8) uint32_t start;
+    uint32_t end;
 };
 
 static inline uint32_t kb_min(uint32_t a, uint32_t b)

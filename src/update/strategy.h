@@ -75,8 +75,8 @@ static inline const struct kb_area *kb_idle_slot(struct kb_boot *boot, unsigned 
     return &kb_slots_of(boot, index)->slot[!kb_record_of(boot, index)->slot];
 }
 
-static inline void kb_tell(struct kb_boot *boot, unsigned index, enum kb_outcome outcome,
-                           kb_status reason)
+static inline __attribute__((always_inline)) void kb_tell(struct kb_boot *boot, unsigned index,
+                                                          enum kb_outcome outcome, kb_status reason)
 {
     kb_record_of(boot, index)->report.outcome = (uint8_t)outcome;
     kb_record_of(boot, index)->report.reason = (uint8_t)reason;

@@ -35,13 +35,15 @@ static inline unsigned kb_all_images(const struct kb_boot *boot)
     return (1U << kb_config_of(boot)->layout.image_count) - 1;
 }
 
-static inline const struct kb_slots *kb_slots_of(const struct kb_boot *boot, unsigned index)
+static inline __attribute__((always_inline)) const struct kb_slots *
+kb_slots_of(const struct kb_boot *boot, unsigned index)
 {
     return &kb_config_of(boot)->layout.images[kb_index(boot, index)];
 }
 
 /* The image that was last verified under this index. */
-static inline struct kb_image *kb_image_of(const struct kb_boot *boot, unsigned index)
+static inline __attribute__((always_inline)) struct kb_image *
+kb_image_of(const struct kb_boot *boot, unsigned index)
 {
     return &kb_config_of(boot)->images[kb_index(boot, index)];
 }

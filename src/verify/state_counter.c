@@ -3,7 +3,7 @@
 static kb_status read_counter(const struct kb_boot *boot, unsigned index, uint32_t *value,
                               bool *has_room)
 {
-    *value = boot->state.now.records[index].counter;
+    *value = boot->state.now.records[kb_index(boot, index)].counter;
     *has_room = true;
     return KB_OK;
 }
@@ -11,7 +11,7 @@ static kb_status read_counter(const struct kb_boot *boot, unsigned index, uint32
 /* The boot sequence stores the state before it jumps. */
 static kb_status raise_counter(struct kb_boot *boot, unsigned index, uint32_t value)
 {
-    boot->state.now.records[index].counter = value;
+    boot->state.now.records[kb_index(boot, index)].counter = value;
     return KB_OK;
 }
 

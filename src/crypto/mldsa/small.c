@@ -34,20 +34,22 @@ static __attribute__((noinline)) void transform_layer(kb_mldsa_poly poly, unsign
             x[half] = mirror ? twisted : a - twisted;
         }
         zeta = multiply(zeta, step);
-        for (bit = KB_MLDSA_N / 2; start & bit; bit /= 2)
+        bit = KB_MLDSA_N;
+        do {
+            bit /= 2;
             start ^= bit;
-        start |= bit;
+        } while (!(start & bit));
     } while (bit > half);
 }
 
 enum direction { FORWARD = 0, INVERSE = KB_MLDSA_N - 1 };
 
-/* The transform, or 256 times its inverse. */
+/* The transform, or 256 times its inverse, which takes the layers in the opposite order. */
 static void transform(const struct kb_claim *claim, kb_mldsa_poly poly, enum direction direction)
 {
     for (unsigned layer = 8; layer--;) {
         kb_keep_alive(claim);
-        transform_layer(poly, direction == INVERSE ? 128U >> layer : 1U << layer, direction);
+        transform_layer(poly, 1U << (layer ^ direction) % 8, direction);
     }
 }
 

@@ -9,8 +9,12 @@ const uint64_t kb_sha512_rounds[80] = {
 #include "sha512_rounds.inc"
 };
 
-const uint32_t kb_sha2_high[8 + 80] = {
+const uint32_t kb_sha2_high[8 + 64] = {
 #include "small_high.inc"
+};
+
+const uint32_t kb_sha2_last_high[80 - 64] = {
+#include "small_last_high.inc"
 };
 
 const uint32_t kb_sha2_low[8 + 80] = {

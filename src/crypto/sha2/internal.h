@@ -9,9 +9,9 @@
 extern const uint32_t kb_sha256_rounds[64];
 extern const uint64_t kb_sha512_rounds[80], kb_sha384_start[8];
 
-/* The halves of SHA-512's initial value, then of its round constants. SHA-256's are the high ones.
- */
-extern const uint32_t kb_sha2_high[8 + 80], kb_sha2_low[8 + 80];
+/* The halves of SHA-512's initial value, then of its round constants. SHA-256's are the high ones,
+ * and those of the rounds that it lacks stand apart. */
+extern const uint32_t kb_sha2_high[8 + 64], kb_sha2_last_high[80 - 64], kb_sha2_low[8 + 80];
 
 kb_sha2_compress kb_sha256_blocks, kb_sha256_blocks_compact;
 kb_sha2_compress kb_sha512_blocks, kb_sha512_blocks_compact;

@@ -10,7 +10,8 @@ void kb_sha512_buffer(void *state)
     for (unsigned i = 0; i < 16; i++)
         w[i] = sha->block[15 - i];
     for (unsigned i = 0; i < 80; i++) {
-        uint64_t constant = (uint64_t)kb_sha2_high[8 + i] << 32 | kb_sha2_low[8 + i];
+        uint32_t high = i < 64 ? kb_sha2_high[8 + i] : kb_sha2_last_high[i - 64];
+        uint64_t constant = (uint64_t)high << 32 | kb_sha2_low[8 + i];
         sha512_round(v, i, w[i % 16] + constant);
         sha512_expand(w, i);
     }

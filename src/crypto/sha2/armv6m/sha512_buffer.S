@@ -57,7 +57,10 @@ function kb_sha512_buffer
     ldr r0, =kb_sha2_low + 4 * 8
     ldr r1, =kb_sha2_high + 4 * 8
     mov r2, r12
-    ldr r0, [r0, r2]
+    cmp r2, #4 * 63
+    bls 1f
+    ldr r1, =kb_sha2_last_high - 4 * 64
+1:  ldr r0, [r0, r2]
     ldr r1, [r1, r2]
     load r2, r3, W
     add_to_sum r2, r3
