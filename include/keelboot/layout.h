@@ -55,4 +55,8 @@ struct kb_layout {
     uint32_t snapshot_size; /* derived: how much of the state is stored */
 };
 
+/* Returns its argument. A bootloader that has only one layout can define this to return that one,
+ * as with kb_config_of(), so that its sizes become constants in the code. */
+__attribute__((const)) const struct kb_layout *kb_known_layout(const struct kb_layout *layout);
+
 #endif

@@ -9,21 +9,26 @@
 
 _Static_assert(sizeof(struct kb_snapshot) <= KB_WRITE_MAX, "a snapshot is one write");
 
+static const struct kb_layout *layout_of(const struct kb_state *state)
+{
+    return kb_known_layout(state->layout);
+}
+
 static uint32_t checksum(const struct kb_state *state)
 {
     return kb_checksum(KB_STATE_FORMAT, (const uint32_t *)&state->now, 1,
-                       kb_snapshot_size(state->layout) / sizeof(uint32_t));
+                       kb_snapshot_size(layout_of(state)) / sizeof(uint32_t));
 }
 
 static void pass(struct kb_state *state, uint32_t size)
 {
-    state->mark += kb_round_up(size, state->layout->state.flash->write_size);
+    state->mark += kb_round_up(size, layout_of(state)->state.flash->write_size);
 }
 
 /* Reads the snapshot at `half`, and returns its sequence number, or 0 if it is not whole. */
 static uint32_t read_snapshot(struct kb_state *state, uint32_t half)
 {
-    const struct kb_layout *layout = state->layout;
+    const struct kb_layout *layout = layout_of(state);
 
     if (kb_area_read(&layout->state, half, &state->now, kb_snapshot_size(layout)) != KB_OK ||
         state->now.format != KB_STATE_FORMAT || state->now.check != checksum(state))
@@ -48,12 +53,12 @@ static void confine(struct kb_snapshot *snapshot, const struct kb_layout *layout
 
 static uint32_t count_marks(struct kb_state *state, uint32_t half)
 {
-    const struct kb_area *area = &state->layout->state;
+    const struct kb_area *area = &layout_of(state)->state;
     uint32_t count = 0;
     uint32_t mark;
 
     state->mark = half;
-    pass(state, kb_snapshot_size(state->layout));
+    pass(state, kb_snapshot_size(layout_of(state)));
     while (state->mark < half + area->size / 2 &&
            kb_area_read(area, state->mark, &mark, sizeof mark) == KB_OK && mark == KB_STATE_MARK) {
         pass(state, sizeof mark);
@@ -64,10 +69,10 @@ static uint32_t count_marks(struct kb_state *state, uint32_t half)
 
 void kb_state_load(struct kb_state *state, const struct kb_layout *layout)
 {
-    uint32_t second = layout->state.size / 2;
-    state->layout = layout;
+    state->layout = kb_known_layout(layout);
     state->mark_end = 0;
 
+    uint32_t second = layout_of(state)->state.size / 2;
     uint32_t in_first = read_snapshot(state, 0);
     uint32_t in_second = read_snapshot(state, second);
     uint32_t newest = in_first > in_second ? 0 : second;
@@ -78,7 +83,7 @@ void kb_state_load(struct kb_state *state, const struct kb_layout *layout)
         read_snapshot(state, newest);
     }
     state->spare = newest ^ second;
-    confine(&state->now, layout);
+    confine(&state->now, layout_of(state));
 
     if (state->now.sequence) {
         uint32_t marks = count_marks(state, newest);
@@ -98,14 +103,14 @@ static kb_status append(struct kb_state *state, const void *bytes, uint32_t size
 {
     uint32_t at = state->mark;
     pass(state, size);
-    return kb_area_write(&state->layout->state, at, bytes, size);
+    return kb_area_write(&layout_of(state)->state, at, bytes, size);
 }
 
 static const uint32_t step_mark = KB_STATE_MARK;
 
 static kb_status write_snapshot(struct kb_state *state)
 {
-    const struct kb_area *area = &state->layout->state;
+    const struct kb_area *area = &layout_of(state)->state;
     uint32_t start = state->spare ? area->size / 2 : 0; /* a half, even after a glitch */
     uint32_t end = start + area->size / 2;
 
@@ -119,7 +124,7 @@ static kb_status write_snapshot(struct kb_state *state)
 
     kb_status status = kb_area_erase(area, start, end);
     if (status == KB_OK)
-        status = append(state, &state->now, kb_snapshot_size(state->layout));
+        status = append(state, &state->now, kb_snapshot_size(layout_of(state)));
     if (status == KB_OK)
         status = append(state, &step_mark, sizeof step_mark);
     if (status == KB_OK) {

@@ -21,10 +21,12 @@ enum kb_reading kb_trailer_read(const struct kb_layout *layout, const struct kb_
 
     unsigned from_blank = 0;
     unsigned from_set = 0;
-    for (uint32_t i = 0; i < size; i++) {
-        uint8_t erased = slot->flash->erased;
+    const uint8_t *magic = kb_known_layout(layout)->trailer_magic;
+    uint8_t erased = slot->flash->erased;
+    uint8_t flag = 1;
+    for (uint32_t i = 0; i < size; i++, flag = erased) {
         from_blank |= bytes[i] ^ erased;
-        from_set |= bytes[i] ^ (field == KB_MAGIC ? layout->trailer_magic[i] : i ? erased : 1U);
+        from_set |= bytes[i] ^ (field == KB_MAGIC ? magic[i] : flag);
     }
     return !from_blank ? KB_BLANK : !from_set ? KB_SET : KB_GARBLED;
 }
@@ -41,7 +43,8 @@ __attribute__((noinline)) kb_status kb_trailer_set(const struct kb_layout *layou
     if (field == KB_MAGIC) {
         size = depth;
         memset(unit, slot->flash->erased, size);
-        memcpy(unit + size - KB_TRAILER_MAGIC_SIZE, layout->trailer_magic, KB_TRAILER_MAGIC_SIZE);
+        memcpy(unit + size - KB_TRAILER_MAGIC_SIZE, kb_known_layout(layout)->trailer_magic,
+               KB_TRAILER_MAGIC_SIZE);
     }
     return kb_area_write(slot, slot->size - depth, unit, size);
 }

@@ -14,7 +14,7 @@ enum kb_reading { KB_BLANK, KB_SET, KB_GARBLED, KB_SILENT /* the flash is dead *
 /* How far before the end of the slot the field's write units begin. */
 static inline uint32_t kb_trailer_depth(const struct kb_layout *layout, enum kb_field field)
 {
-    uint32_t unit = layout->trailer_unit;
+    uint32_t unit = kb_known_layout(layout)->trailer_unit;
     return (unit < KB_TRAILER_MAGIC_SIZE ? KB_TRAILER_MAGIC_SIZE : unit) + field * unit;
 }
 

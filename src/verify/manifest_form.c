@@ -58,12 +58,14 @@ static kb_status find_share(const struct kb_image *image, const struct kb_key *k
     return position ? KB_OK : signers ? KB_UNKNOWN_KEY : KB_UNSIGNED;
 }
 
-/* Not inlined, here and below, so that no hash state is on the stack under the verifier. */
+/* Not inlined, here and below, so that no hash state is on the stack under the verifier. They
+ * take the key, not its hash, since the compiler can follow a constant key into them. */
 static __attribute__((noinline)) kb_status digest_manifest(const struct kb_image *image,
                                                            const struct kb_trust *trust,
-                                                           const struct kb_hash *hash,
+                                                           const struct kb_key *key,
                                                            uint32_t signed_end, uint8_t *digest)
 {
+    const struct kb_hash *hash = key->hash;
     struct kb_hash_state state;
 
     hash->start(&state);
@@ -78,8 +80,9 @@ static __attribute__((noinline)) kb_status digest_manifest(const struct kb_image
 /* Hashes header and payload. If a classic signature may want the same hash, a copy of the state
  * runs on through the protected area, so that both have one pass. */
 static __attribute__((noinline)) kb_status
-digest_payload(struct kb_image *image, const struct kb_trust *trust, const struct kb_hash *hash)
+digest_payload(struct kb_image *image, const struct kb_trust *trust, const struct kb_key *key)
 {
+    const struct kb_hash *hash = key->hash;
     struct kb_hash_state state;
 
     hash->start(&state);
@@ -98,13 +101,14 @@ digest_payload(struct kb_image *image, const struct kb_trust *trust, const struc
 }
 
 static kb_status check_whole_payload(struct kb_image *image, const struct kb_trust *trust,
-                                     const struct kb_hash *hash, uint32_t stated_at)
+                                     const struct kb_key *key, uint32_t stated_at)
 {
+    const struct kb_hash *hash = key->hash;
     uint8_t stated[KB_DIGEST_MAX];
 
     KB_TRY(kb_image_read(image, stated_at, stated, hash->size));
     if (image->payload_digested != hash)
-        KB_TRY(digest_payload(image, trust, hash));
+        KB_TRY(digest_payload(image, trust, key));
     image->verdict += kb_same(image->payload_digest, stated, hash->size);
     return KB_OK;
 }
@@ -116,7 +120,7 @@ kb_status kb_form_manifest(struct kb_image *image, const struct kb_key *key,
     uint8_t digest[KB_DIGEST_MAX];
 
     KB_TRY(find_share(image, key, &share));
-    KB_TRY(digest_manifest(image, trust, key->hash, share.signed_end, digest));
+    KB_TRY(digest_manifest(image, trust, key, share.signed_end, digest));
 
     struct kb_claim claim = {
         .message = digest,
@@ -130,7 +134,7 @@ kb_status kb_form_manifest(struct kb_image *image, const struct kb_key *key,
      * the payload check can put one back, here or on credit. */
     image->verdict = kb_opaque(image->verdict) - KB_ACCEPT + image->payload_credit;
     if (!kb_opaque(image->payload_credit))
-        KB_TRY(check_whole_payload(image, trust, key->hash, share.payload_digest));
+        KB_TRY(check_whole_payload(image, trust, key, share.payload_digest));
     if (!image->digested)
         memcpy(image->digest, digest, key->hash->size);
     return image->verdict == KB_ACCEPT ? KB_OK : KB_DIGEST;

@@ -149,6 +149,24 @@ const char *generate_application_config(const struct board *board)
     return buffer_text(&out);
 }
 
+static bool has_only_key(const struct board_trust *trust)
+{
+    return trust->trust.key_count == 1 && trust->trust.keys->form != kb_form_carried;
+}
+
+/* A form that is called by name, with constant arguments, has them folded into its code. */
+static void print_only_form(struct buffer *out, const char *form)
+{
+    buffer_printf(
+        out,
+        "\n/* There is one key, and the compiler makes smaller code if it is told so. */\n"
+        "static kb_status form_of_only_key(struct kb_image *image, const struct kb_key *key,\n"
+        "                                  const struct kb_trust *trust)\n"
+        "{\n    (void)key;\n    (void)trust;\n"
+        "    return %s(image, keys, &kb_board_config.trust);\n}\n",
+        form);
+}
+
 static void print_keys(struct buffer *out, const struct board_trust *trust)
 {
     const struct kb_key *keys = trust->trust.keys;
@@ -164,20 +182,25 @@ static void print_keys(struct buffer *out, const struct board_trust *trust)
         if (i == 0 || keys[i].id != keys[i - 1].id)
             print_array(out, "key", keys[i].id, trust->device[i].material);
     }
+    if (has_only_key(trust))
+        buffer_printf(out, "\nstatic kb_signature_form form_of_only_key;");
     buffer_printf(out, "\nstatic const struct kb_key keys[] = {\n");
     for (size_t i = 0; i < trust->trust.key_count; i++) {
         const struct device_key *device = &trust->device[i];
         bool carried = keys[i].form == kb_form_carried;
+        const char *form = has_only_key(trust) ? "form_of_only_key" : device->form;
         buffer_printf(
             out,
             "    {.form = %s, .verify = %s, .hash = &%s,\n     .name = %s, .material = "
             "%s, .material_size = %zu,\n     .signature_type = 0x%02x, .id = %u},\n",
-            carried ? "kb_form_carried" : device->form, device->verifier, device->hash,
+            carried ? "kb_form_carried" : form, device->verifier, device->hash,
             carried ? text_of("(const uint8_t *)0x%08x", device->otp) : text_of("name_%zu", i),
             carried ? text_of("(const uint8_t *)&carried_%zu", i) : text_of("key_%u", keys[i].id),
             device->material.size, keys[i].signature_type, keys[i].id);
     }
     buffer_printf(out, "};\n");
+    if (has_only_key(trust))
+        print_only_form(out, trust->device->form);
     if (trust->trust.buffer)
         buffer_printf(out, "static _Alignas(4) uint8_t buffer[%u];\n", trust->trust.buffer_size);
 }
@@ -298,5 +321,8 @@ const char *generate_bootloader_config(const struct board *board, const struct b
     buffer_printf(&out, "};\n");
     buffer_printf(&out, "\nconst struct kb_config *kb_config_of(const struct kb_boot *boot)\n"
                         "{\n    (void)boot;\n    return &kb_board_config;\n}\n");
+    buffer_printf(&out,
+                  "\nconst struct kb_layout *kb_known_layout(const struct kb_layout *layout)\n"
+                  "{\n    (void)layout;\n    return &kb_board_config.layout;\n}\n");
     return buffer_text(&out);
 }

@@ -38,13 +38,13 @@ function kb_keccak_small_permute
     ldr r4, [r0, #80]
     ldr r5, [r0, #120]
     ldr r6, [r0, #160]
-    ldm r0!, {r2}
+    ldr r2, [r0], #4
     eors r2, r3
     eors r2, r4
     eors r2, r5
     eors r2, r6
     str r2, [r1, #40]
-    stm r1!, {r2}
+    str r2, [r1], #4
     cmp r0, r11
     bne .Lparity
 
@@ -60,7 +60,8 @@ function kb_keccak_small_permute
     eor r3, r3, r4, lsr #31
 .Llane:
     ldrh r6, [r1], #2
-    ldrd r4, r5, [r0], #40
+    ldr r5, [r0, #4]
+    ldr r4, [r0], #40
     eors r4, r2
     eors r5, r3
     ror r8, lr, r6
