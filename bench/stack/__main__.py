@@ -6,6 +6,7 @@ from pathlib import Path
 from suite.system import ROOT, Failure
 
 from .bound import Analysis, Chain, size_of
+from .cross_check import cross_check
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -20,6 +21,9 @@ def parse_arguments() -> argparse.Namespace:
                         help="where your own sources are, if not in the current folder")
     parser.add_argument("--facts", type=Path, action="append", default=[], metavar="FILE",
                         help="facts about your own code, in the form of bench/stack/facts.tsv")
+    parser.add_argument("--cross-check", nargs="+", metavar=("CORE", "ROW"),
+                        help="compare bounds with what the meter measures, for the benchmark's "
+                             "rows; the status is 1 if a bound is lower")
     return parser.parse_args()
 
 
@@ -48,6 +52,8 @@ def report(elf: Path, arguments: argparse.Namespace) -> int:
 
 def main() -> int:
     arguments = parse_arguments()
+    if arguments.cross_check:
+        return cross_check(arguments.cross_check[0], arguments.cross_check[1:])
     built = [path for kind in ("boards", "examples")
              for path in sorted(ROOT.glob(f"build/{kind}/*/bootloader.elf"))]
     if not arguments.elf and not built:
@@ -64,4 +70,8 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    try:
+        sys.exit(main())
+    except Failure as failure:
+        print(failure, file=sys.stderr)
+        sys.exit(2)

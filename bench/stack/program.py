@@ -15,6 +15,7 @@ PREFIXES = {ARM: "arm-none-eabi", AARCH64: "aarch64-linux-gnu", RISCV: "riscv64-
 ENVIRONMENT = os.environ | {"LC_ALL": "C"}
 
 SECTION = re.compile(r"\] (\S+) +(?:PROGBITS|\w+_ARRAY) +(\w+) (\w+) (\w+) \w+ +W?A")
+WRITABLE = re.compile(r"\] \S+ +\w+ +\w+ \w+ (\w+) \w+ +WA")
 SYMBOL = re.compile(r"(?m)^ *\d+: (\w+) +(\w+) (\w+) +\w+ +\w+ +(?!UND)\w+ (\S+)$")
 LISTED = re.compile(r"(?m)^ *([0-9a-f]+):\t([0-9a-f ]+)\t(\S+)\t?(.*)$|^[0-9a-f]+ <(.*)>:$")
 FENCE_I = "0000100f"  # on RISC-V, where -march may leave it out and the listing shows a word
@@ -57,6 +58,7 @@ class Program:
             raise Failure("it has no debugging information; build it with -g, and do not strip it")
         self.sections = {name: (int(address, 16), self.content[int(offset, 16):][:int(size, 16)])
                          for name, address, offset, size in SECTION.findall(tables)}
+        self.static_ram = sum(int(size, 16) for size in WRITABLE.findall(tables))
         self.symbols: dict[str, int] = {}
         self.functions: dict[int, list[str]] = {}
         self.ends: dict[int, int] = {}

@@ -32,10 +32,11 @@ static void print_script(struct buffer *out, struct board_range code, struct boa
 
 static void print_stack_check(struct buffer *out, unsigned size)
 {
-    buffer_printf(out,
-                  "ASSERT(kb_stack_top - kb_bss_end >= %u,\n       \"less than %s bytes are left "
-                  "for the stack; enlarge `ram` in the board file\")\n",
-                  size, grouped(size));
+    buffer_printf(
+        out,
+        "kb_stack_reserve = %u;\nASSERT(kb_stack_top - kb_bss_end >= kb_stack_reserve,\n"
+        "       \"less than %s bytes are left for the stack; enlarge `ram` in the board file\")\n",
+        size, grouped(size));
 }
 
 static unsigned stack_needed(const struct board_trust *trust)

@@ -12,10 +12,13 @@
 
 enum { HEADING_MAX = 48, MESSAGE_MAX = 1024 }; /* inih cuts longer headings short */
 
+/* Each heading and setting is compared with those before it. No board comes near this many. */
+enum { SETTINGS_MAX = 2000 };
+
 struct reader {
     const char *path;
     struct bytes rest;
-    unsigned line;
+    unsigned line, settings;
     bool at_heading;
     struct ini_section *first, *last;
 };
@@ -152,6 +155,10 @@ static void add_entry(struct reader *reader, const char *key, const char *value)
 static int take_setting(void *context, const char *heading, const char *key, const char *value)
 {
     struct reader *reader = context;
+    if (++reader->settings > SETTINGS_MAX)
+        fail("%s:%u: the file passes the limit of %s headings and settings; check that it is the "
+             "right one",
+             reader->path, reader->line, grouped(SETTINGS_MAX));
     if (reader->at_heading)
         add_section(reader, bare(heading));
     else

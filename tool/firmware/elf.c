@@ -3,6 +3,8 @@
 
 #include "firmware/pieces.h"
 
+enum { SEGMENTS_MAX = 256 }; /* each costs a pass over the sections */
+
 struct reader {
     struct pieces *pieces;
     struct bytes file;
@@ -48,6 +50,12 @@ void elf_read(struct pieces *pieces, struct bytes file)
         fail_damaged(&reader);
     if (header.e_type != ET_EXEC && header.e_type != ET_DYN)
         fail("%s: this ELF file is not a linked program; give the linker's output", pieces->path);
+    if (header.e_phnum > SEGMENTS_MAX) {
+        elf_end(reader.elf);
+        fail("%s: the ELF file has %s segments and the limit is %d; convert it with `objcopy -O "
+             "ihex`",
+             pieces->path, grouped(header.e_phnum), SEGMENTS_MAX);
+    }
 
     /* libelf takes a table that is cut off for an empty one. */
     file_range(&reader, header.e_shoff, (uint64_t)header.e_shnum * header.e_shentsize);

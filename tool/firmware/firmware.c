@@ -16,10 +16,23 @@ static const struct {
     {"version https://git-lfs", "this is a Git LFS pointer; fetch the file with `git lfs pull`"},
 };
 
+static bool is_elf(struct bytes file)
+{
+    return bytes_start_with(file, bytes_of_text("\177ELF"));
+}
+
+/* A raw binary that is too large need not be read to be refused. */
+static size_t limit_of(const char *path)
+{
+    struct bytes start = file_start_if_larger(path, FIRMWARE_MAX, SMALL_FILE_MAX);
+    bool is_raw = start.size && !is_elf(start) && !records_detect(text_plain(start));
+    return is_raw ? FIRMWARE_MAX : FIRMWARE_FILE_MAX;
+}
+
 struct firmware firmware_parse(const char *path, struct bytes file)
 {
     struct pieces pieces = {.path = path};
-    if (bytes_start_with(file, bytes_of_text("\177ELF"))) {
+    if (is_elf(file)) {
         elf_read(&pieces, file);
         return pieces_join(&pieces, "ELF");
     }
@@ -41,5 +54,5 @@ struct firmware firmware_parse(const char *path, struct bytes file)
 
 struct firmware firmware_load(const char *path)
 {
-    return firmware_parse(path, file_read(path, FIRMWARE_FILE_MAX));
+    return firmware_parse(path, file_read(path, limit_of(path)));
 }

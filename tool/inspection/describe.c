@@ -104,17 +104,26 @@ static json_t *describe_dependencies(const struct kb_image *image)
     return list;
 }
 
+/* Adds the name to a set. */
+static bool is_new(json_t *seen, const char *name)
+{
+    return !json_object_get(seen, name) && json_object_set_new(seen, name, json_true()) == 0;
+}
+
 static json_t *describe_digests(struct kb_image *image)
 {
-    json_t *list = json_array();
+    json_t *list = json_array(), *seen = json_object();
     for (struct kb_tlv tlv = {0}; kb_image_next(image, &tlv) == KB_OK;) {
         const struct image_hash *hash = hash_of_tlv(tlv.type);
         if (!hash)
             continue;
-        bool matches = kb_check_digest(image, hash->device, &(struct kb_trust){0}) == KB_OK;
+        /* A digest that stands twice never matches. */
+        bool matches = is_new(seen, hash->name) &&
+                       kb_check_digest(image, hash->device, &(struct kb_trust){0}) == KB_OK;
         json_array_append_new(list, json_pack("{ss ss sb}", "hash", hash->name, "value",
                                               hex_of(view_value(image, &tlv)), "matches", matches));
     }
+    json_decref(seen);
     return list;
 }
 
@@ -162,17 +171,15 @@ static json_t *describe_signatures(const struct kb_image *image)
 /* A key that signs twice stands once. */
 static json_t *describe_key_ids(const json_t *signatures)
 {
-    json_t *list = json_array();
-    struct buffer seen = {0};
+    json_t *list = json_array(), *seen = json_object();
     for (size_t i = 0; i < json_array_size(signatures); i++) {
         const char *hash =
             json_string_value(json_object_get(json_array_get(signatures, i), "key_hash"));
         const char *id = text_of("%.*s", 2 * KB_KEY_ID_SIZE, hash ? hash : "");
-        if (!*id || strstr(buffer_text(&seen), id))
-            continue;
-        json_array_append_new(list, json_string(id));
-        buffer_printf(&seen, "%s ", id);
+        if (*id && is_new(seen, id))
+            json_array_append_new(list, json_string(id));
     }
+    json_decref(seen);
     return list;
 }
 

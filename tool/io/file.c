@@ -39,6 +39,21 @@ struct bytes file_read(const char *path, size_t limit)
     return buffer_bytes(&content);
 }
 
+struct bytes file_start_if_larger(const char *path, size_t threshold, size_t size)
+{
+    struct stat status;
+    if (stat(path, &status) || !S_ISREG(status.st_mode) || (size_t)status.st_size <= threshold)
+        return (struct bytes){0};
+
+    uint8_t *start = allocate(size);
+    int file = open(path, O_RDONLY);
+    ssize_t count = file < 0 ? -1 : read(file, start, size);
+    if (count < 0)
+        fail("%s: cannot read: %s", path, strerror(errno));
+    close(file);
+    return (struct bytes){start, (size_t)count};
+}
+
 bool file_is_foreign(const char *path, const char *banner)
 {
     struct stat status;

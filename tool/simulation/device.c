@@ -7,6 +7,7 @@
 #include "board/decryption.h"
 #include "board/hardware.h"
 #include "encryption/device_key.h"
+#include "firmware/firmware.h"
 #include "io/file.h"
 #include "schemes/hashes.h"
 
@@ -107,7 +108,7 @@ void device_file_load(struct sim_device *device, const char *path)
     if (access(path, F_OK) != 0)
         return;
     struct bytes footer = footer_of(device);
-    struct bytes file = file_read(path, UINT32_MAX);
+    struct bytes file = file_read(path, device->memory_size + FIRMWARE_MAX);
     if (!file.size) /* as from mktemp */
         return;
     if (!is_device_file(file))

@@ -1,0 +1,115 @@
+"""Files of any size, in each format that is read."""
+import base64
+import hashlib
+import hmac
+import struct
+from typing import Sequence, Union
+
+Node = dict[str, Union[bytes, "Node"]]
+
+
+def binary(size: int) -> bytes:
+    return hashlib.shake_128(b"firmware").digest(size)
+
+
+def intel_hex(size: int, backwards: bool = False) -> bytes:
+    def record(kind: int, address: int, data: bytes) -> str:
+        body = struct.pack(">BHB", len(data), address & 0xffff, kind) + data
+        return f":{body.hex()}{-sum(body) & 0xff:02x}\n"
+
+    content = binary(size)
+    lines = [(record(4, 0, struct.pack(">H", at >> 16)) if backwards or at % 0x10000 == 0 else "")
+             + record(0, at, content[at:at + 16]) for at in range(0, size, 16)]
+    return ("".join(lines[::-1] if backwards else lines) + record(1, 0, b"")).encode()
+
+
+def srecord(size: int) -> bytes:
+    def record(kind: int, address: int, data: bytes) -> str:
+        body = struct.pack(">BI", len(data) + 5, address) + data
+        return f"S{kind}{body.hex()}{~sum(body) & 0xff:02x}\n"
+
+    content = binary(size)
+    return "".join([*(record(3, at, content[at:at + 16]) for at in range(0, size, 16)),
+                    record(7, 0, b"")]).encode()
+
+
+def elf(sections: int, size: int, segments: int = 1) -> bytes:
+    """Sections of `size` bytes each, shared evenly among the segments."""
+    start, total = 52 + 32 * segments, sections * size
+    share = total // segments
+    header = b"\x7fELF\1\1\1" + struct.pack("<9xHHIIIIIHHHHHH", 2, 40, 1, 0, 52, start + total, 0,
+                                            52, 32, segments, 40, sections + 1, 0)
+    return b"".join([
+        header,
+        *(struct.pack("<8I", 1, start + at, at, at, share, share, 5, 1)
+          for at in range(0, total, share)),
+        binary(total), bytes(40),
+        *(struct.pack("<10I", 0, 1, 6, at, start + at, size, 0, 0, 1, 0)
+          for at in range(0, total, size))])
+
+
+def with_tlvs(image: bytes, tlvs: Sequence[tuple[int, bytes]]) -> bytes:
+    """A signed image with more unprotected TLVs."""
+    header, protected, payload = struct.unpack_from("<HHI", image, 8)
+    start = header + protected + payload
+    records = image[start + 4:] + b"".join(struct.pack("<HH", kind, len(value)) + value
+                                           for kind, value in tlvs)
+    return image[:start + 2] + struct.pack("<H", 4 + len(records)) + records
+
+
+def board(lines: int) -> bytes:
+    """Mostly comments, as the largest board has only a few hundred settings."""
+    return (b"[flash]\naddress = 0\nsectors = 162 x 4K\nwrite-size = 8\n"
+            + b"# a comment of about the usual length for a line\n" * lines
+            + b"[update]\nstate = 8K at 0xa0000\n"
+              b"[image]\nprimary = 320K at 0\nsecondary = 320K at 0x50000\n")
+
+
+def certificates(count: int) -> bytes:
+    return b"".join(b"-----BEGIN CERTIFICATE-----\n" + base64.encodebytes(binary(1000 + i % 2))
+                    + b"-----END CERTIFICATE-----\n" for i in range(count))
+
+
+def audit_log(count: int) -> bytes:
+    """As in docs/audit-log.md, without a secret."""
+    log, link = bytearray(), bytes(8)
+    for sequence in range(count):
+        body = struct.pack("<4sIIH", b"kba\1", sequence, 1 + sequence * 7919 % 100003, 3300)
+        body = body.ljust(76, b"\0") + link
+        body += hmac.digest(bytes(32), body, "sha256")[:16]
+        link, check = body[84:92], 0x0161626b
+        for word, in struct.iter_unpack("<I", body):
+            check = (check ^ word) * 0x9e3779b1 & 0xffffffff
+            check ^= check >> 15
+        log += body + struct.pack("<I", check)
+    return bytes(log)
+
+
+def device_tree(root: Node) -> bytes:
+    strings = bytearray()
+
+    def padded(data: bytes) -> bytes:
+        return data + bytes(-len(data) % 4)
+
+    def flatten(name: str, value: Union[bytes, Node]) -> bytes:
+        if isinstance(value, dict):
+            inner = b"".join(flatten(*item) for item in value.items())
+            return b"\0\0\0\1" + padded(name.encode() + b"\0") + inner + b"\0\0\0\2"
+        strings.extend(name.encode() + b"\0")
+        return struct.pack(">3I", 3, len(value), len(strings) - len(name) - 1) + padded(value)
+
+    structure = flatten("", root) + b"\0\0\0\x09"
+    end = 56 + len(structure)
+    return struct.pack(">10I16x", 0xd00dfeed, end + len(strings), 56, end, 40, 17, 16, 0,
+                       len(strings), len(structure)) + structure + strings
+
+
+def fit(nodes: int) -> bytes:
+    """With that many other images, other configurations and devices before the ones that count."""
+    others: Node = {f"node-{i}": {"status": b"okay\0"} for i in range(nodes)}
+    kernel: Node = {"data": struct.pack("<16xQ32x4s4x", 4096, b"ARM\x64"), "type": b"kernel\0",
+                    "arch": b"arm64\0", "os": b"linux\0"}
+    tree: Node = {"data": device_tree({**others, "chosen": {}}), "type": b"flat_dt\0"}
+    chosen: Node = {"kernel": b"k\0", "fdt": b"f\0"}
+    return device_tree({"images": {**others, "k": kernel, "f": tree},
+                        "configurations": {"default": b"c\0", **others, "c": chosen}})

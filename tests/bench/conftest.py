@@ -1,5 +1,0 @@
-"""Lets the tests import the benchmark's package."""
-import sys
-from pathlib import Path
-
-sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "bench"))
