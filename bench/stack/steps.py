@@ -88,7 +88,8 @@ class Decoder:
             name, text = user.mnemonic.removesuffix(".w"), operands(user)
             if re.match(r"bl|jal", name):
                 return None
-            if not re.search(rf"\b{register}\b", text) or STORE.match(name):
+            mentioned = re.search(rf"\b({register}|{register.replace('x', 'w')})\b", text)
+            if not mentioned or STORE.match(name) or text.startswith("sp,"):
                 continue
             if name == "ldr" and text.startswith(f"{register},[pc"):
                 return self.program.literal(named_address(user) or 0)
