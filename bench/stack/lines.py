@@ -3,6 +3,7 @@
 addr2line will not do. The linker moves the lines of discarded functions to address 0, where they
 hide those of a bootloader that lies there."""
 import re
+from posixpath import normpath
 from typing import Iterator
 
 Row = tuple[int, str, int]  # address, file and line; no file at the end of a sequence
@@ -19,7 +20,7 @@ def sequences(dump: str) -> Iterator[list[Row]]:
         tables, _, opcodes = unit.partition("Line Number Statements")
         folder_table, _, file_table = tables.partition("The File Name Table")
         folders = {number: name for number, _, name in ENTRY.findall(folder_table)}
-        files = {number: f"{folders.get(folder, '.')}/{name}"
+        files = {number: normpath(f"{folders.get(folder, '.')}/{name}")
                  for number, folder, name in ENTRY.findall(file_table)}
 
         rows: list[Row] = []

@@ -12,7 +12,8 @@ SHIPPED = [f"{kind}/{board.parent.name}" for kind, folder in
            (("boards", "ports/boards"), ("examples", "examples"))
            for board in sorted((ROOT / folder).glob("*/board.ini"))]
 # Of the QEMU tests' bootloaders, those with the features that no shipped one has.
-OTHERS = ["qemu/encrypted", "qemu/hybrid", "qemu/parallel-an521", "qemu/sealed-rv64"]
+OTHERS = ["qemu/encrypted", "qemu/hybrid", "qemu/parallel-an521", "qemu/sealed-an386",
+          "qemu/sampled-rv64"]
 COMPILERS = {
     "m0plus": "arm-none-eabi-gcc -mthumb -mcpu=cortex-m0plus",
     "m4": "arm-none-eabi-gcc -mthumb -mcpu=cortex-m4",
@@ -30,7 +31,7 @@ def test_every_stack_fits_and_the_linker_script_demands_enough(name):
     analysis = Analysis(ROOT / "build" / name / "bootloader.elf")
     main, *workers = analysis.stacks()
     assert 1500 < main.bound <= analysis.symbol("kb_stack_reserve") <= main.room
-    assert len(workers) == ("parallel" in name or "opensbi" in name)
+    assert len(workers) == name.endswith(("parallel-an521", "sampled-rv64", "opensbi"))
     assert all(500 < worker.bound <= worker.room for worker in workers)
 
 
@@ -40,20 +41,17 @@ def test_what_the_meter_measures_is_below_the_bound_and_near_it():
         assert measured <= bound < 1.25 * measured
 
 
-@pytest.mark.parametrize("core, function, arguments", [
-    ("m0plus", "kb_sha256_buffer", ["out:256"]),
-    ("m4", "kb_sha256_buffer", ["out:256"]),
-    ("m0plus", "kb_sha512_buffer", ["out:256"]),
-    ("m0plus", "kb_sha512_blocks_compact", ["out:64", "out:128", "1"]),
+@pytest.mark.parametrize("core, row, file, arguments", [
+    ("m0plus", "sha256-small", "armv6m/sha256_buffer.S", ["out:256"]),
+    ("m4", "sha256-small", "armv7m/sha256_buffer.S", ["out:256"]),
+    ("m0plus", "sha512-small", "armv6m/sha512_buffer.S", ["out:256"]),
+    ("m0plus", "sha512-compact", "armv6m/sha512_blocks_compact.S", ["out:64", "out:128", "1"]),
 ])
-def test_a_stated_frame_is_what_the_meter_measures(core, function, arguments):
-    elf = ROOT / f"build/kernels/{core}.elf"
-    result = subprocess.run([OUTPUT / "meter", core, elf, function, *arguments], check=True,
-                            capture_output=True, text=True)
-    folder = "armv6m" if core == "m0plus" else "armv7m"
-    stated, = (row["value"] for row in Facts([OWN]).rows["frame"]
-               if f"/{folder}/" in row["file"] and row["function"] == function)
-    assert f"stack={stated}" in result.stdout.split()
+def test_a_stated_frame_is_what_the_meter_measures(core, row, file, arguments):
+    fact, = (fact for fact in Facts([OWN]).rows["frame"] if fact["file"].endswith(file))
+    result = subprocess.run([OUTPUT / "meter", core, OUTPUT / core / f"{row}.elf", fact["function"],
+                             *arguments], check=True, capture_output=True, text=True)
+    assert f"stack={fact['value']}" in result.stdout.split()
 
 
 def link(core, text, *options):

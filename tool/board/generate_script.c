@@ -4,10 +4,12 @@
 #include "board/memory_map.h"
 #include "board/riscv.h"
 
+/* Rules of thumb. The tests hold them against what scripts/stack computes. */
 enum {
     BOOTLOADER_STACK = 4 << 10,
     MLDSA_STACK = 13 << 10,
     DECRYPTION_STACK = 2 << 10,
+    PARTS_STACK = 1 << 10,
     RECOVERY_STACK = 1 << 10,
     APPLICATION_STACK = 512
 };
@@ -39,12 +41,16 @@ static void print_stack_check(struct buffer *out, unsigned size)
         size, grouped(size));
 }
 
-static unsigned stack_needed(const struct board_trust *trust)
+static unsigned stack_needed(const struct board *board, const struct board_trust *trust)
 {
+    bool by_parts = board->payload.check == CHECK_PARTS || board->payload.check == CHECK_SAMPLED;
+    unsigned size = BOOTLOADER_STACK;
+
     for (size_t i = 0; i < trust->trust.key_count; i++)
         if (strstr(trust->device[i].verifier, "mldsa"))
-            return MLDSA_STACK;
-    return BOOTLOADER_STACK;
+            size = MLDSA_STACK;
+    return size + (by_parts ? PARTS_STACK : 0) + (board->decrypt.methods ? DECRYPTION_STACK : 0) +
+           (board->recovery.stream ? RECOVERY_STACK : 0);
 }
 
 const char *generate_bootloader_script(const struct board *board, const struct board_trust *trust)
@@ -55,8 +61,7 @@ const char *generate_bootloader_script(const struct board *board, const struct b
     if (!board->vtor)
         buffer_printf(&out, "kb_forward_to = 0x%08x;\n", board->ram.address);
     buffer_printf(&out, "%s%s", riscv_symbols(board), riscv_pmp_symbols(board));
-    print_stack_check(&out, stack_needed(trust) + (board->decrypt.methods ? DECRYPTION_STACK : 0) +
-                                (board->recovery.stream ? RECOVERY_STACK : 0));
+    print_stack_check(&out, stack_needed(board, trust));
     return buffer_text(&out);
 }
 
