@@ -57,7 +57,8 @@ class Analysis:
         self.open.append((entry, running))
         name = self.program.name(entry)
         calls = frame.calls | {call for call in frame.pointed_at if call[1] not in running}
-        chains = [[(name, depth), *self.deepest(callee, running)] for depth, callee in sorted(calls)]
+        chains = [[(name, depth), *self.deepest(callee, running)]
+                  for depth, callee in sorted(calls)]
         self.known[entry, running] = max([[(name, frame.deepest)], *chains], key=size_of)
         self.open.pop()
         return self.known[entry, running]
@@ -74,13 +75,16 @@ class Analysis:
         chain: Chain = []
         for level in table[HARD_FAULT + 1:], [table[HARD_FAULT]], [table[NMI]]:
             chain.append(("(exception)", FLOATING_POINT_FRAME if floating else EXCEPTION_FRAME))
-            chain += max((self.deepest(handler & ~1) for handler in level if handler), key=size_of)
+            handlers = [self.deepest(handler & ~1) for handler in level if handler]
+            chain.extend(sorted(handlers, key=size_of)[-1] if handlers else [])
         return chain
 
     def stacks(self) -> Iterator[Stack]:
         room = self.symbol("kb_stack_top") - self.symbol("kb_bss_end")
         entry, on_top = self.program.entry, []
         if self.program.machine == ARM:
+            if len(self.program.sections.get(".vectors", (0, b""))[1]) <= 4 * HARD_FAULT:
+                raise Failure("it has no vector table in a section .vectors; use --function")
             table = [word for _, word in self.program.words(".vectors", 4)]
             entry, on_top = table[1] & ~1, self.exceptions(table)
         yield Stack("main", self.deepest(entry) + on_top, room)

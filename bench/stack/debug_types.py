@@ -8,6 +8,7 @@ from .program import Program
 
 RECORD = re.compile(r"(?m)^ <(\d+)><(\w+)>: Abbrev Number: \d+ \(DW_TAG_(\w+)\)"
                     r"|^ +<\w+> +DW_AT_(name|type|abstract_origin|low_pc|prototyped) *: (.*)")
+HOLDERS = ("member", "variable", "formal_parameter")
 QUALIFIERS = ("typedef", "const_type", "volatile_type", "restrict_type")
 
 Signature = tuple[str, ...]  # the result, then the parameters
@@ -36,7 +37,7 @@ class DebugTypes:
         for entry in self.entries.values():
             if entry.tag == "subprogram":
                 self.add_function(entry)
-            elif entry.tag in ("member", "variable", "formal_parameter") and "name" in entry.attributes:
+            elif entry.tag in HOLDERS and "name" in entry.attributes:
                 pointee = self.follow(entry, "type")
                 while pointee and pointee.tag in (*QUALIFIERS, "pointer_type", "array_type"):
                     pointee = self.follow(pointee, "type")
@@ -69,7 +70,7 @@ class DebugTypes:
 
     def follow(self, entry: Entry, attribute: str) -> Optional[Entry]:
         value = entry.attributes.get(attribute)
-        return self.entries[int(value[value.index("<") + 1:value.index(">")], 16)] if value else None
+        return self.entries[int(value.partition("<")[2].partition(">")[0], 16)] if value else None
 
     def signature(self, function: Entry) -> Signature:
         return tuple(self.spelling(self.follow(each, "type"))

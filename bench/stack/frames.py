@@ -34,7 +34,8 @@ class Frames:
         if entry not in self.known:
             stated = self.facts.value("frame", self.program.code[entry])
             self.open.append(entry)
-            self.known[entry] = Frame(int(stated), at_return=0) if stated else Walk(self, entry).run()
+            self.known[entry] = (Frame(int(stated), at_return=0) if stated
+                                 else Walk(self, entry).run())
             self.open.pop()
         return self.known[entry]
 
@@ -58,7 +59,7 @@ class Walk:
         self.drain()
         # What no branch reaches is a case of a switch, or padding.
         for instruction in self.program.body(self.entry) if self.switches else ():
-            if instruction.address not in self.depths and not instruction.mnemonic.startswith("nop"):
+            if instruction.address not in self.depths and instruction.mnemonic[:3] != "nop":
                 self.pending = [(instruction.address, depth) for depth in self.switches]
                 self.drain()
         return self.frame
@@ -118,7 +119,8 @@ class Walk:
         """A compiler's jump through a register is a tail call only once the frame is gone."""
         if step.flow != Flow.JUMP or step.target is not None or instruction.in_assembly:
             return False
-        text, start, end = self.frames.pointers.sources.statement(instruction.file, instruction.line)
+        sources = self.frames.pointers.sources
+        text, start, end = sources.statement(instruction.file, instruction.line)
         return depth > 0 or text[start:end].split()[:1] == ["switch"]
 
     def stays_inside(self, instruction: Instruction, flow: Flow, target: int) -> bool:

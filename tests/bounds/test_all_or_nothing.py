@@ -65,7 +65,8 @@ def contents():
 @pytest.fixture(scope="module")
 def inputs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("inputs")
-    files = {"board.ini": BOARD.encode(), "app": b"code" * 700, "seed": bytes(range(32)), "empty": b""}
+    files = {"board.ini": BOARD.encode(), "app": b"code" * 700, "seed": bytes(range(32)),
+             "empty": b""}
     for name, content in files.items():
         (folder / name).write_bytes(content)
     for words in ("keygen -t ed25519 -k key.pem", f"{SIGN} app signed",

@@ -10,7 +10,7 @@ MIB = 1 << 20
 SIGN = "sign -v 1.0.0 -H 512 --pad-header -S 0"
 FAR_APART = b":0100000000ff\n:02000004f0000a\n:0100000000ff\n:00000001ff\n"
 
-# The command; the bytes that `in` starts with, and the size that zeros bring it to; what the refusal says.
+# The command; the first bytes of `in`, and its size with zeros; what the refusal says.
 TOO_LARGE = {
     "elf": (f"{SIGN} in out", b"\x7fELF", 512 * MIB + 1, "limit of 536,870,912 bytes"),
     "hex": (f"{SIGN} in out", FAR_APART, 512 * MIB + 1, "limit of 536,870,912 bytes"),

@@ -1,4 +1,4 @@
-"""scripts/stack: on the shipped bootloaders, against the meter, and on programs made to mislead it."""
+"""scripts/stack: on the shipped bootloaders, against the meter, and on awkward programs."""
 import subprocess
 from pathlib import Path
 
@@ -57,8 +57,8 @@ def test_a_stated_frame_is_what_the_meter_measures(core, row, file, arguments):
 def link(core, text, *options):
     """The frame of each function, by the compiler's own account."""
     Path("program.c").write_text(PRELUDE + text)
-    subprocess.run([*COMPILERS[core].split(), "-g", "-Os", "-nostdlib", "-fstack-usage", "-Wl,-e,top",
-                    "program.c", "-o", "program", *options, "-lgcc"], check=True)
+    subprocess.run([*COMPILERS[core].split(), "-g", "-Os", "-nostdlib", "-fstack-usage",
+                    "-Wl,-e,top", "program.c", "-o", "program", *options, "-lgcc"], check=True)
     rows = (line.split("\t") for line in next(Path().glob("*.su")).read_text().splitlines())
     return {name.split(":")[-1]: int(size) for name, size, _ in rows}
 
@@ -117,7 +117,8 @@ def test_a_loop_that_pushes_needs_a_stated_frame():
     link("m4", 'void top(void) { __asm__("1: push {r0}; subs r0, #1; bne 1b"); }')
     with pytest.raises(Failure, match="reached with 0 and with 4 bytes"):
         bound()
-    Path("facts").write_text("file\tfunction\tfact\tvalue\treason\nprogram.c\ttop\tframe\t64\tr0 < 17")
+    Path("facts").write_text("file\tfunction\tfact\tvalue\treason\n"
+                             "program.c\ttop\tframe\t64\tr0 < 17")
     assert bound(Path("facts")) == 64
 
 
@@ -128,10 +129,12 @@ def test_the_script_counts_exception_frames_and_fails_a_stack_that_is_too_small(
             FUNCTION void fault(void) { USE(200); }
             FUNCTION void halt(void) { for (;;) ; }
             __attribute__((section(".vectors"))) void (*const table[])(void) = {
-                0, top, halt, fault, halt};""", f"-Wl,--defsym=kb_stack_top={room},--defsym=kb_bss_end=0")
+                0, top, halt, fault, halt};
+            """, f"-Wl,--defsym=kb_stack_top={room},--defsym=kb_bss_end=0")
         return frames["top"] + frames["fault"] + 3 * 36, subprocess.run(
             [ROOT / "scripts/stack", "program"], capture_output=True, text=True)
 
     needed, result = check(1000)
-    assert result.returncode == 1 and f"at most {needed:,} bytes, and has 1,000; it can" in result.stdout
+    assert result.returncode == 1
+    assert f"at most {needed:,} bytes, and has 1,000; it can" in result.stdout
     assert check(needed)[1].returncode == 0
