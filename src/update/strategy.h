@@ -65,15 +65,8 @@ static inline struct kb_record *kb_record_of(struct kb_boot *boot, unsigned inde
     return &boot->state.now.records[kb_index(boot, index)];
 }
 
-static inline const struct kb_area *kb_running_slot(struct kb_boot *boot, unsigned index)
-{
-    return &kb_slots_of(boot, index)->slot[kb_record_of(boot, index)->slot];
-}
-
-static inline const struct kb_area *kb_idle_slot(struct kb_boot *boot, unsigned index)
-{
-    return &kb_slots_of(boot, index)->slot[!kb_record_of(boot, index)->slot];
-}
+const struct kb_area *kb_running_slot(struct kb_boot *boot, unsigned index);
+const struct kb_area *kb_idle_slot(struct kb_boot *boot, unsigned index);
 
 static inline __attribute__((always_inline)) void kb_tell(struct kb_boot *boot, unsigned index,
                                                           enum kb_outcome outcome, kb_status reason)

@@ -13,7 +13,7 @@ kb_status kb_view(const struct kb_image *image, const struct kb_trust *trust, st
     if (*bytes)
         return KB_OK;
     *bytes = trust->buffer;
-    if (size > trust->buffer_size)
+    if (!trust->buffer || size > trust->buffer_size)
         return KB_TLV_SIZE;
     return kb_image_read(image, span.start, trust->buffer, size);
 }

@@ -137,7 +137,8 @@ void kb_mldsa_begin(struct kb_mldsa_run *run, const uint8_t *tr, void *mu)
     hash_start(run);
     hash_update(run, tr, KB_MLDSA_DIGEST_SIZE);
     hash_update(run, pure_prefix, sizeof pure_prefix);
-    hash_update(run, run->context, run->context_size);
+    if (run->context_size)
+        hash_update(run, run->context, run->context_size);
     hash_update(run, run->claim->message, run->claim->message_size);
     hash_finish(run, mu, KB_MLDSA_DIGEST_SIZE);
 
