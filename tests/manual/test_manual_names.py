@@ -60,7 +60,7 @@ def test_the_tools_page_lists_every_command():
 def test_commands_have_the_options_that_are_shown(page):
     commands = "|".join(re.findall(r"^  (\w+) ", help_of(), re.M))
     for code in code_of(page):
-        if call := (re.search(r"(?:^|[ \"]|build/)keelboot ([a-z]+)( --.*|$)", code)
+        if call := (re.search(r"(?:^|[ \"]|build/)keelboot ([a-z]+)( [-$].*|$)", code)
                     or re.match(rf"({commands})( --.*)", code)):
             assert help_of(call[1]), code
             assert options_in(call[2]) <= options_in(help_of(call[1])) | {"--help"}, code
