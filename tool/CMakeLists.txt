@@ -24,6 +24,9 @@ include(starter/embed.cmake)
 
 add_executable(keelboot main.c)
 target_link_libraries(keelboot PRIVATE keelboot_host)
+if(KEELBOOT_COVERAGE) # the report is made from this program, so it holds even what nothing calls
+  target_sources(keelboot PRIVATE $<TARGET_OBJECTS:keelboot_device>)
+endif()
 if(KEELBOOT_SANITIZE)
   set_target_properties(keelboot PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 else()
