@@ -32,6 +32,7 @@ elseif(KEELBOOT_SANITIZE)
   include(engines/psa.cmake)
   include(chips/models.cmake)
   add_subdirectory(fuzz EXCLUDE_FROM_ALL)
+  target_sources(test_failing_flash PRIVATE fuzz/devices.c fuzz/workshop.c)
 
   add_test(NAME tables COMMAND ${PROJECT_SOURCE_DIR}/scripts/tables --check)
 else()

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 LEAST_PERCENT = 95
+GIVEN_BY_PORTS = {"BANKS_DIFFER"}
 CODE_REGION, EXPANSION_REGION = 0, 1
 
 Place = tuple[str, int, int]  # file, line, column
@@ -67,7 +68,7 @@ def refusals_not_given(functions: list[dict[str, Any]]) -> list[str]:
                 if around and counts[max(around, key=lambda span: (span[:2], -span[2], -span[3]))]:
                     given.add(name[1])
     names = re.findall(r"X\(\d+, (\w+),", Path("include/keelboot/status.h").read_text())
-    return [name for name in names if name not in given | {"FLASH_DAMAGED"}]  # only drivers give it
+    return [name for name in names if name not in given | GIVEN_BY_PORTS]
 
 
 def main() -> int:

@@ -43,7 +43,7 @@ static struct swap_keys *keys_of(struct kb_boot *boot, unsigned index)
 
 static unsigned side_at(unsigned place)
 {
-    return place / 2;
+    return place / 2 % 2;
 }
 
 static void derive(const struct kb_boot *boot, const struct derivation *from, uint8_t *key)

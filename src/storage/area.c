@@ -53,13 +53,16 @@ kb_status kb_area_erase(const struct kb_area *area, uint32_t start, uint32_t end
     kb_status status = KB_OK;
     struct kb_span sector = {.end = start};
 
-    while (status == KB_OK && sector.end < end) {
+    while (status != KB_FLASH_DEAD && sector.end < end) {
         start = sector.end;
         kb_area_sector(area, start, &sector);
         if (start - sector.start >= sector.end - sector.start)
             return KB_FLASH_DAMAGED; /* a glitch has found another sector, maybe the state's */
-        status = wake(area->flash)
-                     ->erase(area->flash, area->address + sector.start, sector.end - sector.start);
+        kb_status erased =
+            wake(area->flash)
+                ->erase(area->flash, area->address + sector.start, sector.end - sector.start);
+        if (erased != KB_OK)
+            status = erased;
     }
     return status;
 }

@@ -43,7 +43,8 @@ const uint8_t *kb_area_map(const struct kb_area *area, uint32_t offset, uint32_t
 KB_MUST_USE kb_status kb_area_write(const struct kb_area *area, uint32_t offset, const void *bytes,
                                     uint32_t size);
 
-/* Erases every sector that holds a byte from `start` up to `end`. */
+/* Erases every sector that holds a byte from `start` up to `end`. One that is damaged does not keep
+ * the rest from being erased, since a copy goes on to program them. */
 kb_status kb_area_erase(const struct kb_area *area, uint32_t start, uint32_t end);
 
 /* Erases and fills `span` of `to` with the same span of `from`. Damaged words do not stop it, since

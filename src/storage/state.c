@@ -36,21 +36,6 @@ static uint32_t read_snapshot(struct kb_state *state, uint32_t half)
     return state->now.sequence;
 }
 
-/* Where a board cannot lock the area, the application can forge a snapshot. That must not lead the
- * bootloader out of the slots, nor to start an image in a slot that it was not linked for. */
-static void confine(struct kb_snapshot *snapshot, const struct kb_layout *layout)
-{
-    bool either_runs = layout->mode == KB_MODE_DIRECT || layout->mode == KB_MODE_RAM_LOAD;
-
-    for (unsigned index = 0; index < layout->image_count; index++) {
-        struct kb_record *record = &snapshot->records[index];
-        record->slot &= either_runs;
-        record->place %= KB_PLACES;
-        record->incoming_size = kb_min(record->incoming_size, layout->images[index].limit);
-        record->outgoing_size = kb_min(record->outgoing_size, layout->images[index].limit);
-    }
-}
-
 static uint32_t count_marks(struct kb_state *state, uint32_t half)
 {
     const struct kb_area *area = &layout_of(state)->state;
@@ -83,7 +68,6 @@ void kb_state_load(struct kb_state *state, const struct kb_layout *layout)
         read_snapshot(state, newest);
     }
     state->spare = newest ^ second;
-    confine(&state->now, layout_of(state));
 
     if (state->now.sequence) {
         uint32_t marks = count_marks(state, newest);

@@ -19,7 +19,8 @@ enum kb_phase {
     KB_SWAP_FOR_GOOD,  /* the same, for a permanent update or a revert */
 };
 
-/* What is kept for each image. */
+/* What is kept for each image. Where a board cannot lock the area, the application can forge it, so
+ * `slot`, `place` and the sizes are brought into range wherever they choose an address. */
 struct kb_record {
     uint8_t slot;       /* that runs */
     uint8_t slot_known; /* until it is, a direct strategy goes by the trailers */

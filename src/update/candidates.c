@@ -7,7 +7,8 @@
 void kb_place_area(const struct kb_boot *boot, unsigned index, unsigned place, struct kb_area *area)
 {
     const struct kb_slots *slots = kb_slots_of(boot, index);
-    *area = kb_area_part(&slots->slot[KB_SECONDARY], slots->places[place], slots->limit);
+    *area =
+        kb_area_part(&slots->slot[KB_SECONDARY], slots->places[place % KB_PLACES], slots->limit);
 }
 
 kb_status kb_check_secondary(struct kb_boot *boot, unsigned index)

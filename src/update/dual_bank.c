@@ -4,7 +4,7 @@
 static kb_status show(struct kb_boot *boot, unsigned index, struct kb_area *area)
 {
     *area = kb_slots_of(boot, index)->window;
-    return kb_config_of(boot)->port.show_bank(kb_record_of(boot, index)->slot);
+    return kb_config_of(boot)->port.show_bank(kb_running_number(boot, index));
 }
 
 const struct kb_strategy kb_dual_bank = {

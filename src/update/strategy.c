@@ -3,10 +3,10 @@
 
 const struct kb_area *kb_running_slot(struct kb_boot *boot, unsigned index)
 {
-    return &kb_slots_of(boot, index)->slot[kb_record_of(boot, index)->slot];
+    return &kb_slots_of(boot, index)->slot[kb_running_number(boot, index)];
 }
 
 const struct kb_area *kb_idle_slot(struct kb_boot *boot, unsigned index)
 {
-    return &kb_slots_of(boot, index)->slot[!kb_record_of(boot, index)->slot];
+    return &kb_slots_of(boot, index)->slot[!kb_running_number(boot, index)];
 }

@@ -65,6 +65,13 @@ static inline struct kb_record *kb_record_of(struct kb_boot *boot, unsigned inde
     return &boot->state.now.records[kb_index(boot, index)];
 }
 
+/* A strategy that copies runs the primary slot, whatever the state says. */
+static inline unsigned kb_running_number(struct kb_boot *boot, unsigned index)
+{
+    unsigned mode = kb_config_of(boot)->layout.mode;
+    return kb_record_of(boot, index)->slot & (mode == KB_MODE_DIRECT || mode == KB_MODE_RAM_LOAD);
+}
+
 const struct kb_area *kb_running_slot(struct kb_boot *boot, unsigned index);
 const struct kb_area *kb_idle_slot(struct kb_boot *boot, unsigned index);
 

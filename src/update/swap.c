@@ -42,14 +42,17 @@ static kb_status exchange(struct kb_boot *boot, unsigned index, uint32_t *passed
     const struct kb_differences *differences = kb_config_of(boot)->strategy->differences;
     const struct kb_record *record = kb_record_of(boot, index);
     const struct kb_area *primary = kb_slots_of(boot, index)->slot;
+    uint32_t limit = kb_slots_of(boot, index)->limit;
     struct kb_area incoming;
     struct kb_area parked;
 
     kb_place_area(boot, index, record->place, &incoming);
     kb_place_area(boot, index, record->place ^ 2U, &parked);
     bool upwards = parked.address < incoming.address;
-    struct move install = {.to = primary, .from = &incoming, .size = record->incoming_size};
-    struct move park = {.to = &parked, .from = primary, .size = record->outgoing_size};
+    struct move install = {
+        .to = primary, .from = &incoming, .size = kb_min(record->incoming_size, limit)};
+    struct move park = {
+        .to = &parked, .from = primary, .size = kb_min(record->outgoing_size, limit)};
     seek(&install, upwards ? 0 : install.size - 1);
     seek(&park, upwards ? 0 : park.size - 1);
 
@@ -69,12 +72,12 @@ static kb_status exchange(struct kb_boot *boot, unsigned index, uint32_t *passed
  * left of a longer image's plaintext. */
 static kb_status erase_remains(const struct kb_slots *slots, const struct kb_record *record)
 {
-    struct kb_span last = {0};
+    uint32_t top = slots->limit - 1; /* which a size of 0 also gives, below */
+    struct kb_span last;
 
-    if (record->incoming_size) /* only a forged record has none */
-        kb_area_sector(&slots->slot[KB_PRIMARY], record->incoming_size - 1, &last);
+    kb_area_sector(&slots->slot[KB_PRIMARY], kb_min(record->incoming_size - 1, top), &last);
     return kb_area_erase(&slots->slot[KB_PRIMARY], last.end,
-                         record->outgoing_size ? record->outgoing_size : slots->limit);
+                         kb_min(record->outgoing_size - 1, top) + 1);
 }
 
 /* These need no steps of their own: doing them again does no harm. */
@@ -83,12 +86,13 @@ static kb_status tidy(struct kb_boot *boot, unsigned index)
     const struct kb_layout *layout = &kb_config_of(boot)->layout;
     const struct kb_slots *slots = kb_slots_of(boot, index);
     const struct kb_record *record = kb_record_of(boot, index);
-    uint32_t left_behind = slots->places[record->place];
+    unsigned place = record->place % KB_PLACES;
+    uint32_t left_behind = slots->places[place];
 
     if (kb_idle_form_of(boot) && erase_remains(slots, record) == KB_FLASH_DEAD)
         return KB_FLASH_DEAD;
     /* A header below the parked image would be taken for the start of the slot's contents. */
-    if (record->outgoing_size && left_behind < slots->places[record->place ^ 2] &&
+    if (record->outgoing_size && left_behind < slots->places[place ^ 2] &&
         kb_area_erase(&slots->slot[KB_SECONDARY], left_behind, left_behind + 1) == KB_FLASH_DEAD)
         return KB_FLASH_DEAD;
     if (boot->state.now.phase == KB_SWAP_FOR_GOOD)

@@ -88,6 +88,15 @@ TEST(a_confirmation_counts_before_the_next_request)
     rig_expect_report(device, 0, KB_REFUSED, 1, KB_ROLLBACK);
 }
 
+static kb_status last_refusal;
+
+static void note_refusal(struct kb_boot *boot, const struct kb_event *event)
+{
+    (void)boot;
+    if (event->done && event->status != KB_OK)
+        last_refusal = event->status;
+}
+
 TEST(an_update_is_refused_if_the_counter_could_not_follow)
 {
     struct sim_device *device = running(rig_layout("overwrite"), "-v 1 -s 1");
@@ -96,7 +105,9 @@ TEST(an_update_is_refused_if_the_counter_could_not_follow)
         assert_int_equal(rig_boot(device), version);
     }
     rig_request(device, 0, image("-v 8 -s 8"));
+    device->config.observe = note_refusal;
     assert_int_equal(rig_boot(device), 7);
+    assert_int_equal(last_refusal, KB_COUNTER_FULL);
     assert_int_equal(sim_counter(device, 0), 7);
     rig_request(device, 0, image("-v 9 -s 7"));
     assert_int_equal(rig_boot(device), 9);

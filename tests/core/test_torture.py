@@ -1,11 +1,12 @@
 """A seeded slice of scripts/campaign, and the `sim` command as a user drives it."""
+import os
 import re
 from pathlib import Path
 
 import pytest
 
 LAYOUTS = sorted((Path(__file__).parent.parent / "layouts").glob("*.ini"))
-UNSANITIZED = Path(__file__).parent.parent.parent / "build/keelboot"
+UNSANITIZED = os.environ.get("KEELBOOT", Path(__file__).parents[2] / "build/keelboot")
 SMALLER_SLICES = {"swap-128k": ["--image-size", 1500, "--one-in", 100],
                   "swap-combined": ["--one-in", 1000]}
 

@@ -14,6 +14,7 @@ extern const struct command command_configure;
 #define ONE_KEY "[key a]\nfile = ed25519\n"
 #define WINDOW  "window = 4K at 0x20001000\n"
 #define PARTS   "[payload]\nparts = 4\ncell = 64\n"
+#define RADIO   "[image radio]\nprimary = 2K at 0x4400\nsecondary = 2560 at 0x4c00\n"
 #define SEALED  "[payload]\ncheck = sealed\n"
 
 static const struct kind {
@@ -33,9 +34,7 @@ static const struct kind {
      "-k ed25519 -E x25519", NULL, "-k ed25519.b -E x25519"},
     {"swap", "1K at 0", PARTS "check = sampled\nsample = 2\n" ONE_KEY,
      "-k ed25519 --parts 4 --cell 64", NULL, "-k ed25519.b --parts 4 --cell 64"},
-    {"swap", "1K at 0",
-     "[image radio]\nprimary = 2K at 0x4400\nsecondary = 2560 at 0x4c00\n" ONE_KEY,
-     "-k ed25519 -d (0,1.0.0),(1,1.0.0)", NULL, "-k ed25519.b"},
+    {"swap", "1K at 0", RADIO ONE_KEY, "-k ed25519 -d (0,1.0.0),(1,1.0.0)", NULL, "-k ed25519.b"},
     {"overwrite", "1K at 0\nrules = version",
      ONE_KEY "[key b]\nfile = mldsa44\n[policy]\nrequire = a and b\n", "-k ed25519 -k mldsa44",
      NULL, "-k mldsa44"},
@@ -48,6 +47,11 @@ static const struct kind {
     {"dual-bank", "1536 at 0", WINDOW SEALED ONE_KEY, "-k ed25519", NULL, "-k ed25519.b"},
     {"ram-load", "1K at 0", WINDOW ONE_KEY "hash = pure\n", "-k ed25519 --pure -L 0x20001000", NULL,
      "-k ed25519 -L 0x20001000"},
+    {"direct", "1K at 0", RADIO ONE_KEY, "-k ed25519 -d (0,1.0.0),(1,1.0.0)", NULL, "-k p256"},
+    {"overwrite", "1K at 0",
+     "otp = 64 at 0x1fff7000\n[flash fuses]\naddress = 0x1fff7000\nsectors = 1 x 512\nwrite-size = "
+     "8\n" ONE_KEY,
+     "-k ed25519", NULL, "-k p256"},
 };
 
 const char *device_board_text(unsigned kind)
@@ -58,10 +62,10 @@ const char *device_board_text(unsigned kind)
     return text_of(
         "[board]\nshared = 512 at 0x20000000\nwaives = slot-lock\n%s"
         "[flash]\naddress = 0\nsectors = 44 x 512\nwrite-size = 8\n"
-        "[update]\nstrategy = %s\ncounter = state\nstate = %s\n"
+        "[update]\nstrategy = %s\ncounter = %s\nstate = %s\n"
         "[image]\nheader-size = 32\nprimary = 4K at 0x2000\nsecondary = %s at 0x3000\n%s",
         strcmp(row->strategy, "dual-bank") == 0 ? "show-bank = show\n" : "", row->strategy,
-        row->state, swaps ? "4608" : "4K", row->rest);
+        strstr(row->rest, "otp =") ? "otp" : "state", row->state, swaps ? "4608" : "4K", row->rest);
 }
 
 static uint64_t entropy_seed;
@@ -123,7 +127,8 @@ void device_renew(struct device *device)
     memcpy(device->sim->memory, device->blank.data, device->blank.size);
     device->sim->power.seed = entropy_seed = 0;
     device->sim->power.cut_at = 0;
-    device->sim->flashes->mapped = true;
+    for (struct sim_flash *model = device->sim->flashes; model->original; model++)
+        model->mapped = true;
     device->state_forged = false;
 }
 
@@ -184,7 +189,7 @@ static unsigned running_version(const struct device *device, unsigned index)
     finding("image %u started, and is none of those that were signed", index);
 }
 
-bool device_boot(struct device *device)
+bool device_boot_by(struct device *device, sim_action *boot, const void *argument)
 {
     struct sim_device *sim = device->sim;
     uint32_t floors[DEVICE_IMAGES_MAX] = {0};
@@ -192,7 +197,7 @@ bool device_boot(struct device *device)
 
     for (unsigned index = 0; index < device->board->image_count; index++)
         floors[index] = sim_counter(sim, index);
-    bool started = device_run(device, sim_boot, NULL);
+    bool started = device_run(device, boot, argument);
     PROMISE(started == (sim->entry != 0));
 
     for (unsigned index = 0; started && !device->gullible && index < device->board->image_count;

@@ -9,7 +9,7 @@
 #include "sim/device.h"
 #include "storage/area.h"
 
-enum { DEVICE_KINDS = 11, DEVICE_AUDITED = 1, DEVICE_IMAGES_MAX = 2 };
+enum { DEVICE_KINDS = 13, DEVICE_AUDITED = 1, DEVICE_IMAGES_MAX = 2 };
 
 /* Each version has that security counter. */
 enum sample_name { VERSION_1, VERSION_2, VERSION_3, ILL_SIGNED, SAMPLES };
@@ -40,7 +40,12 @@ void device_poke(const struct kb_area *area, uint32_t offset, struct bytes bytes
 /* Runs an action, which must keep the rules of the flash. True if it returned KB_OK. */
 bool device_run(struct device *device, sim_action *action, const void *argument);
 
-/* True if it started an image. */
-bool device_boot(struct device *device);
+/* Runs an action that calls sim_boot(). True if that started an image. */
+bool device_boot_by(struct device *device, sim_action *boot, const void *argument);
+
+static inline bool device_boot(struct device *device)
+{
+    return device_boot_by(device, sim_boot, NULL);
+}
 
 #endif

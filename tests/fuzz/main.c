@@ -84,13 +84,6 @@ uint32_t take_number(struct bytes *input, size_t width)
     return number;
 }
 
-void save(const char *path, struct bytes content)
-{
-    FILE *file = fopen(path, "wb");
-    if (!file || fwrite(content.data, 1, content.size, file) != content.size || fclose(file))
-        err(2, "%s", path);
-}
-
 void seed(int choice, struct bytes content)
 {
     static unsigned count;

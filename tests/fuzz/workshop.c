@@ -1,5 +1,7 @@
 #include "fuzz/workshop.h"
 
+#include <err.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/seeded.h"
@@ -9,6 +11,13 @@
 enum { KEYS_MAX = 128, ANSWERS_MAX = 512, WORDS_MAX = 64, DIGEST_SIZE = 32 };
 
 extern const struct command command_sign;
+
+void save(const char *path, struct bytes content)
+{
+    FILE *file = fopen(path, "wb");
+    if (!file || fwrite(content.data, 1, content.size, file) != content.size || fclose(file))
+        err(2, "%s", path);
+}
 
 const char *workshop_key(const char *name)
 {

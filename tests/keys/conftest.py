@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -5,6 +6,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
+UNSANITIZED = os.environ.get("KEELBOOT", ROOT / "build/keelboot")
 KEY_TYPES = {"old": "ed25519", "new": "ed25519", "root": "p256", "quantum": "mldsa44"}
 LAYOUT = """\
 [board]
@@ -43,7 +45,7 @@ def key_folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("keys")
     for name, kind in KEY_TYPES.items():
         for words in (("keygen", "-t", kind), ("getpub", "-e", "pem", "-o", f"{name}.pub")):
-            subprocess.run([ROOT / "build/keelboot", *words, "-k", f"{name}.pem"], cwd=folder,
+            subprocess.run([UNSANITIZED, *words, "-k", f"{name}.pem"], cwd=folder,
                            check=True)
     return folder
 
@@ -110,5 +112,5 @@ def product(keelboot, key_folder, tmp_path):
     """These tests start the tool hundreds of times, so most use the build without sanitizers."""
     shutil.copytree(key_folder, tmp_path, dirs_exist_ok=True)
     quick = type(keelboot)(tmp_path)
-    quick.program = ROOT / "build/keelboot"
+    quick.program = UNSANITIZED
     return Product(quick)

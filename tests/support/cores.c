@@ -8,9 +8,14 @@
 
 const char *const core_names[CORE_COUNT] = {"m0plus", "m3", "m4", "rv32"};
 
+bool cores_are_built(void)
+{
+    return !getenv("KEELBOOT_HOST_ONLY");
+}
+
 static struct emulator *open_program(const char *core, const char *path)
 {
-    if (getenv("KEELBOOT_HOST_ONLY")) /* scripts/coverage builds for no core */
+    if (!cores_are_built())
         skip();
     return emulator_open(core, path);
 }

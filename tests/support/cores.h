@@ -8,6 +8,9 @@
 enum { CORE_COUNT = 4 };
 extern const char *const core_names[CORE_COUNT];
 
+/* False under scripts/coverage. A test that opens a core is then skipped. */
+bool cores_are_built(void);
+
 /* Every function of the device library, as built for `core`. */
 struct emulator *core_open_kernels(const char *core);
 

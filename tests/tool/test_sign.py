@@ -74,7 +74,7 @@ def test_a_signature_is_taken_in_any_encoding(sign, key):
                  base64.b64encode(der).decode().encode("utf-16")):
         Path("signature").write_bytes(form)
         assert sign(*attach, keys=[]).bytes == image.bytes
-    for form, problem in (b"", "empty"), (raw[:40], "malformed"):
+    for form, problem in (b"", "empty"), (raw[:40], "signature is malformed"):
         Path("signature").write_bytes(form)
         assert problem in sign.error(*attach, keys=[])
 
