@@ -109,7 +109,9 @@ static void make_row(const struct kb_mldsa_set *set, const struct kb_claim *clai
     transform(claim, w, INVERSE);
 }
 
-static void pack(const struct kb_mldsa_set *set, kb_mldsa_poly w)
+/* Not inlined, so that each row loads the number of cells anew: a glitch that spoilt it once for
+ * all rows could make w1 zero, whatever c is. */
+static __attribute__((noinline)) void pack(const struct kb_mldsa_set *set, kb_mldsa_poly w)
 {
     uint8_t *bytes = (uint8_t *)w;
     uint32_t pending = 0;
