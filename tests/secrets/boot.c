@@ -1,6 +1,5 @@
 /* Whole boots that read the device secret: one that makes a seal, one that trusts it and one that
  * finds it wrong, each with its entry in the audit log. */
-#include "base/bytes.h"
 #include "base/seeded.h"
 #include "crypto/chaskey/chaskey.h"
 #include "crypto/poly1305/poly1305.h"
@@ -18,6 +17,8 @@ static const char board_text[] = "[flash]\naddress = 0\nsectors = 32 x 1K\nwrite
 /* In place of the library's, which is one MAC for each core. */
 static struct kb_mac seal_mac;
 const struct kb_mac *const kb_seal_mac = &seal_mac;
+
+enum { MACS = 2 };
 
 static unsigned seals, entries;
 
@@ -70,7 +71,7 @@ static bool succeeds(struct sim_device *device, sim_action *action, const void *
 
 bool sealed_boot(void)
 {
-    static const struct kb_mac *const choices[] = {&kb_poly1305_fast, &kb_chaskey12_fast};
+    static const struct kb_mac *const choices[MACS] = {&kb_poly1305_fast, &kb_chaskey12_fast};
     const struct board *board = board_parse("board", bytes_of_text(board_text));
     struct life life = {.device = simulated_device(board)};
 
@@ -81,10 +82,10 @@ bool sealed_boot(void)
         return false;
 
     /* The second MAC finds the seal of the first, which is wrong for it. */
-    for (size_t boot = 0; boot < 2 * KB_COUNT(choices); boot++) {
+    for (size_t boot = 0; boot < 2 * MACS; boot++) {
         seal_mac = *choices[boot / 2];
         if (!succeeds(life.device, sim_boot, NULL))
             return false;
     }
-    return seals == KB_COUNT(choices) && entries == 2 * KB_COUNT(choices);
+    return seals == MACS && entries == 2 * MACS;
 }

@@ -61,8 +61,13 @@ bool macs(void)
 {
     static const size_t sizes[] = {0, 1, 15, 16, 17, 55, 56, 64, 112, 128, sizeof message};
     static const struct kb_hash *const hashes[] = {
-        &kb_sha256_fast, &kb_sha256_compact, &kb_sha256_small,
-        &kb_sha512_fast, &kb_sha512_compact, &kb_sha512_small,
+        &kb_sha256_fast,
+        &kb_sha256_compact,
+        &kb_sha256_small,
+        &kb_sha512_fast,
+        &kb_sha512_compact,
+        &kb_sha512_small,
+        NULL,
     };
     bool done = true;
 
@@ -72,7 +77,7 @@ bool macs(void)
         run_mac(&kb_poly1305_fast, *size);
         run_mac(&kb_chaskey12_fast, *size);
         done = done && run_cmac(16, *size) && run_cmac(32, *size);
-        for (size_t i = 0; i < KB_COUNT(hashes); i++)
+        for (size_t i = 0; hashes[i]; i++)
             done = done && run_hmac(hashes[i], 32, *size) && run_hmac(hashes[i], sizeof key, *size);
     }
     return done;
