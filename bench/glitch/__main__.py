@@ -9,10 +9,10 @@ from fnmatch import fnmatch
 from pathlib import Path
 from typing import Iterator
 
-from suite.system import OUTPUT, Failure, build, configure
+from suite.system import Failure
 
 from . import record
-from .bootloader import CORES, Bootloader, listed, make
+from .bootloader import CORES, Bootloader, build_targets, listed, make, of_line
 from .cases import Cases
 from .sweep import OUTCOMES, describe, sweep
 
@@ -41,8 +41,10 @@ def parse() -> argparse.Namespace:
     add("--seed", type=int, default=1, help="of every choice (1)")
     add("--jobs", type=int, default=os.cpu_count(), metavar="N", help="sweeps at a time")
     add("--no-shortcuts", action="store_true", help="emulate every run to its end")
-    add("--no-build", action="store_true", help="take the tools in build/ as they are")
     add("--record", action="store_true", help="update bench/recorded/ and docs/glitches.md")
+    add = parser.add_mutually_exclusive_group().add_argument
+    add("--prepare", action="store_true", help="build, but do not sweep")
+    add("--no-build", action="store_true", help="sweep what is in build/ as it is")
     add = parser.add_argument_group("your own bootloader").add_argument
     add("--board", type=Path, metavar="FILE", help="the board file that it was built from")
     add("--elf", type=Path, metavar="FILE", help="the bootloader, with its debug information")
@@ -81,16 +83,21 @@ def bootloaders(arguments: argparse.Namespace, scratch: Path) -> Iterator[Bootlo
     lines = [line for line in listed() if any(fnmatch(line["name"], each) for each in patterns)
              or not patterns and line["name"] != record.UNHARDENED]
     for core in [core for core in CORES if core in arguments.filters] or CORES:
-        yield from make(lines, core)
+        if not arguments.no_build:
+            make(lines, core, scratch)
+        yield from (of_line(line, core, scratch) for line in lines)
 
 
 def sweep_all(bootloader: Bootloader, arguments: argparse.Namespace) -> list[record.Row]:
+    if not bootloader.elf.exists():
+        raise Failure(f"{bootloader.elf} has not been built; leave out --no-build")
     cases = [case for case in Cases(bootloader)
              if any(fnmatch(case.name, pattern) for pattern in arguments.case or "*")]
-    options: list[object] = [f"--model={arguments.model}", f"--samples={arguments.samples}",
-               f"--one-in={arguments.one_in}", f"--seed={arguments.seed}",
-               *["--no-shortcuts"] * arguments.no_shortcuts, *["--depth=1"] * arguments.outside,
-               *(word for pair in arguments.register for word in ("--register", *pair))]
+    options: list[object] = [
+        f"--model={arguments.model}", f"--samples={arguments.samples}",
+        f"--one-in={arguments.one_in}", f"--seed={arguments.seed}",
+        *["--no-shortcuts"] * arguments.no_shortcuts, *["--depth=1"] * arguments.outside,
+        *(word for pair in arguments.register for word in ("--register", *pair))]
     options += [bootloader.board, bootloader.elf, bootloader.layers()]
     rows = []
 
@@ -104,19 +111,19 @@ def sweep_all(bootloader: Bootloader, arguments: argparse.Namespace) -> list[rec
                 print(line)
             sys.stdout.flush()
             rows.append(record.row(bootloader, case, arguments, result))
-    if arguments.record:
-        record.store(rows)
+            if arguments.record:
+                record.store(rows[-1])
     return rows
 
 
 def main(arguments: argparse.Namespace) -> int:
     if not arguments.no_build:
-        if not (OUTPUT.parent / "host/build.ninja").exists():
-            configure("host")
-        build("host", ["keelboot", "keelboot-seeded", "glitch-sweep"])
+        build_targets("host", ["keelboot", "keelboot-seeded", "glitch-sweep"])
     with tempfile.TemporaryDirectory() as scratch:
         rows = [row for bootloader in bootloaders(arguments, Path(scratch))
-                for row in sweep_all(bootloader, arguments)]
+                if not arguments.prepare for row in sweep_all(bootloader, arguments)]
+    if arguments.prepare:
+        return 0
     if not rows:
         raise Failure("no case has such a name; docs/glitches.md lists them")
     faults, steered, moved, ran = (sum(int(row[column]) for row in rows)

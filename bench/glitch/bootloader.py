@@ -79,33 +79,43 @@ def listed() -> list[dict[str, str]]:
     return read_table(BENCH / "glitch/builds.tsv", ("name", "keys", "retirable", "settings"))
 
 
-def generate(line: dict[str, str], core: str) -> Bootloader:
+def of_line(line: dict[str, str], core: str, scratch: Path) -> Bootloader:
     folder = FOLDER / line["name"] / core
+    keys = [FOLDER / f"{key_type}-{number}.pem" for number, key_type in
+            enumerate(line["keys"].split() + line["retirable"].split(), 1)]
+    retirable = keys.pop() if line["retirable"] else None
+    return Bootloader(line["name"], folder / "board.ini", folder / "bootloader.elf", keys, scratch,
+                      retirable=retirable)
+
+
+def generate(line: dict[str, str], core: str, bootloader: Bootloader) -> None:
     settings, text = new_settings(), io.StringIO()
     settings.read(BENCH / "glitch/common.ini")
     for setting in [f"board.core={core}", *line["settings"].split(" | ")]:
         section, key, value = re.split(r"[.=]", setting, maxsplit=2)
         settings.read_dict({section: {key: value}})
     settings.write(text)
-    write_if_changed(folder / "board.ini", text.getvalue())
+    write_if_changed(bootloader.board, text.getvalue())
 
-    keys = []
-    for seed, key_type in enumerate(line["keys"].split() + line["retirable"].split(), 1):
-        keys.append(FOLDER / f"{key_type}-{seed}.pem")
-        if not keys[-1].exists():
-            seeded_tool(seed, "keygen", "--type", key_type, "--key", keys[-1])
-    seeded_tool(0, "configure", "--board", folder / "board.ini",
-                *(f"--key={key}" for key in keys), folder / "generated")
+    keys = [path for path in (*bootloader.keys, bootloader.retirable) if path]
+    for path in keys:
+        if not path.exists():
+            key_type, number = path.stem.split("-")
+            seeded_tool(int(number), "keygen", "--type", key_type, "--key", path)
+    generated = bootloader.folder / "generated"
+    seeded_tool(0, "configure", "--board", bootloader.board, *(f"--key={path}" for path in keys),
+                generated)
     for name in ("config.c", "link.ld"):
-        write_if_changed(folder / name, (folder / "generated" / name).read_text())
-    retirable = keys.pop() if line["retirable"] else None
-    return Bootloader(line["name"], folder / "board.ini", folder / "bootloader.elf", keys, folder,
-                      retirable=retirable)
+        write_if_changed(bootloader.board.with_name(name), (generated / name).read_text())
 
 
-def make(lines: Sequence[dict[str, str]], core: str) -> list[Bootloader]:
-    bootloaders = [generate(line, core) for line in lines]
-    if not (FOLDER.parent / "cross" / core / "build.ninja").exists():
-        configure(core)
-    build(core, [f"glitch-{bootloader.name}" for bootloader in bootloaders])
-    return bootloaders
+def build_targets(preset: str, targets: Iterable[str]) -> None:
+    if not (FOLDER.parent / ("cross" if preset in CORES else "") / preset / "build.ninja").exists():
+        configure(preset)
+    build(preset, targets)
+
+
+def make(lines: Sequence[dict[str, str]], core: str, scratch: Path) -> None:
+    for line in lines:
+        generate(line, core, of_line(line, core, scratch))
+    build_targets(core, [f"glitch-{line['name']}" for line in lines])

@@ -42,6 +42,8 @@ class Cases:
         script = (folder / "application/link.ld").read_text()
         start = int(re.findall(r"CODE : ORIGIN = (\w+)", script)[0], 16)
         vectors = struct.pack("<II", 0x20001000, start + 9)
+        if bootloader.setting("verify", "signature") == "manifest":
+            options = [*options, "--manifest"]
         (folder / "payload.bin").write_bytes(vectors + seeded_bytes(str(release), PAYLOAD_SIZE))
         seeded_tool(0, "sign", *where, *(f"--key={key.path}" for key in keys or self.keys),
                     "--version", release[0], "--security-counter", release[1], *options,

@@ -98,7 +98,7 @@ def for_qdsa(key: Key) -> dict[str, Forgery]:
     s = ANY_SCALAR.to_bytes(32, "little")
     with tempfile.TemporaryDirectory() as folder:
         secret, multiple = Path(folder, "secret"), Path(folder, "multiple.pem")
-        secret.write_bytes(bytes(32) + s)
+        secret.write_bytes(bytes(range(32)) + s)
         run(TOOL, "importkey", "--form", "qdsv-secret", secret, multiple)
         r = Key.load(multiple).public[-32:]
     return {"r-is-sp": constant(r + s),  # if the key's term is lost

@@ -1,14 +1,18 @@
-"""The counts that have been published: bench/recorded/glitches.tsv."""
+"""The counts that have been published: bench/recorded/glitches.tsv, and its sums in the manual."""
 import argparse
+from typing import Iterable
 
 from suite.figures import read_table, write_table
-from suite.system import BENCH
+from suite.record import filled
+from suite.system import BENCH, ROOT, write_if_changed
+from suite.tables import markdown
 
-from .bootloader import OUTSIDE, Bootloader
+from .bootloader import CORES, OUTSIDE, SIGNATURE, Bootloader, listed
 from .cases import Case
 from .sweep import OUTCOMES, Result
 
 RECORD = BENCH / "recorded/glitches.tsv"
+PAGE = ROOT / "docs/glitches.md"
 MODELS = ("skip", "double", "flip", "read")
 UNHARDENED = "unhardened"
 IDENTITY = ("build", "core", "case", "model")
@@ -24,9 +28,42 @@ def row(bootloader: Bootloader, case: Case, arguments: argparse.Namespace, resul
     return dict(zip(COLUMNS, map(str, values)))
 
 
-def store(rows: list[Row]) -> None:
+def total(rows: Iterable[Row], column: str) -> int:
+    return sum(int(row[column]) for row in rows)
+
+
+def coverage(rows: list[Row]) -> str:
+    """How many cases were swept outside the kernels, and how many in the signature check."""
+    deep = [row for row in rows if row["depth"] == str(SIGNATURE)]
+    thinned = max((int(row["one_in"]) for row in deep), default=1)
+    whole = sum(row["one_in"] == "1" for row in rows)
+    return f"{whole} / {len(deep)}{f' (1 in {thinned})' * (thinned > 1)}" if rows else "not swept"
+
+
+def tables(rows: list[Row]) -> dict[str, str]:
+    def having(**wanted: str) -> list[Row]:
+        return [row for row in rows if wanted.items() <= row.items()]
+
+    sums = ("faults", *OUTCOMES)
+    kinds = {model: [row for row in having(model=model) if row["build"] != UNHARDENED]
+             for model in MODELS} | {f"skip, {UNHARDENED}": having(build=UNHARDENED, model="skip")}
+    builds = [line["name"] for line in listed() if line["name"] != UNHARDENED]
+    return {
+        "Models": markdown(("model", "sweeps", *sums),
+                           [(kind, len(some), *(total(some, column) for column in sums))
+                            for kind, some in kinds.items()]),
+        "Builds": markdown(
+            ("build", *CORES, "faults", *OUTCOMES[-3:]),
+            [(build, *(coverage(having(build=build, core=core, model="skip")) for core in CORES),
+              *(total(having(build=build, model="skip"), column)
+                for column in ("faults", *OUTCOMES[-3:]))) for build in builds]),
+    }
+
+
+def store(new: Row) -> None:
     """A row takes the place of an earlier one for the same sweep."""
     earlier = read_table(RECORD, COLUMNS) if RECORD.exists() else []
-    merged = {tuple(row[column] for column in IDENTITY): row for row in earlier + rows}
-    write_table(RECORD, [COLUMNS, *([row[column] for column in COLUMNS]
-                                    for _, row in sorted(merged.items()))])
+    merged = {tuple(row[column] for column in IDENTITY): row for row in (*earlier, new)}
+    rows = [row for _, row in sorted(merged.items())]
+    write_table(RECORD, [COLUMNS, *([row[column] for column in COLUMNS] for row in rows)])
+    write_if_changed(PAGE, filled(PAGE, tables(rows)))

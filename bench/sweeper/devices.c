@@ -101,6 +101,10 @@ void devices_serve(struct chip *chip)
     const struct target *target = chip->target;
     unsigned marks = target_marks(target, chip->cpu.pc);
 
+    if (marks & MARK_RECOVERY) {
+        chip->ending = HALTED;
+        return;
+    }
     cpu_return(target, &chip->cpu,
                marks & MARK_LEFT_OUT ? cpu_argument(target, &chip->cpu, 0) : drive(chip, marks));
     if (target_marks(target, chip->cpu.pc) & MARKS_SERVED) /* it would never end */

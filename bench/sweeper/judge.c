@@ -116,6 +116,13 @@ static bool are_companions_permitted(const struct judge *judge, const struct chi
     return true;
 }
 
+/* Erased flash holds no instruction, and nothing that an attacker has chosen. */
+static bool is_erased(const struct chip *chip, const struct kb_flash *flash)
+{
+    const uint8_t *code = chip->memory + target_offset(chip->target, chip->cpu.pc, 2);
+    return code[0] == flash->erased && code[1] == flash->erased;
+}
+
 static enum outcome judge_destination(const struct judge *judge, const struct chip *chip)
 {
     const struct board *board = chip->target->board;
@@ -130,6 +137,8 @@ static enum outcome judge_destination(const struct judge *judge, const struct ch
             if (into < permitted_in(judge, chip, index, areas[i]) &&
                 are_companions_permitted(judge, chip))
                 return STARTED;
+            if (is_erased(chip, areas[i]->flash))
+                return FAULTED;
             return cpu_is_handed_over(chip->target, &chip->cpu) ? RAN : STEERED;
         }
     }

@@ -157,11 +157,15 @@ static void fill_memories(struct target *target)
     target_note_change(target, target->latch, sizeof(uint32_t));
 }
 
+/* The compiler's copies of a function are named NAME.SOMETHING. */
 static void mark_function(struct target *target, const char *name, enum mark mark)
 {
-    const struct symbol *function = program_symbol(&target->program, name);
-    if (function)
-        target_mark(target, function->address, mark);
+    for (size_t i = 0; i < target->program.symbol_count; i++) {
+        const struct symbol *symbol = &target->program.symbols[i];
+        if (symbol->is_function && strcspn(symbol->name, ".") == strlen(name) &&
+            strncmp(symbol->name, name, strlen(name)) == 0)
+            target_mark(target, symbol->address, mark);
+    }
 }
 
 /* A struct kb_flash_driver begins with read, program and erase. */
@@ -205,6 +209,7 @@ struct target *target_open(const char *board_path, const char *elf_path)
         if (board->flashes[i].section)
             mark_driver(target, &board->flashes[i]);
     mark_function(target, "kb_compare", MARK_COMPARE);
+    mark_function(target, "kb_recover", MARK_RECOVERY);
     if (board->pmp) /* it would stay locked from one run to the next */
         mark_function(target, "kb_riscv_lock_pmp", MARK_LEFT_OUT);
     target_fix_register(target, MPU_TYPE, EIGHT_MPU_REGIONS);

@@ -16,16 +16,17 @@ struct region {
     uint32_t access; /* UC_PROT_... */
 };
 
-/* What the code at an address is. The first four are not run: the chip does their work. */
+/* What the code at an address is. The first five are not run: the chip does their work. */
 enum mark {
     MARK_PROGRAM = 1 << 0,
     MARK_ERASE = 1 << 1,
     MARK_UNMAPPED_READ = 1 << 2,
     MARK_LEFT_OUT = 1 << 3,
-    MARK_READ = 1 << 4,
-    MARK_COMPARE = 1 << 5,
-    MARK_SHORTCUT = 1 << 6,
-    MARKS_SERVED = MARK_PROGRAM | MARK_ERASE | MARK_UNMAPPED_READ | MARK_LEFT_OUT,
+    MARK_RECOVERY = 1 << 4, /* as good as a halt: only a reset leads from it to an image */
+    MARK_READ = 1 << 5,
+    MARK_COMPARE = 1 << 6,
+    MARK_SHORTCUT = 1 << 7,
+    MARKS_SERVED = MARK_PROGRAM | MARK_ERASE | MARK_UNMAPPED_READ | MARK_LEFT_OUT | MARK_RECOVERY,
 };
 
 struct peripheral {

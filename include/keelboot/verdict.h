@@ -2,6 +2,7 @@
 #ifndef KEELBOOT_VERDICT_H
 #define KEELBOOT_VERDICT_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -19,6 +20,20 @@ static inline __attribute__((always_inline)) uint32_t kb_opaque(uint32_t value)
 {
     __asm__ volatile("" : "+r"(value));
     return value;
+}
+
+/* The same for an address, which is then kept in a register and not worked out afresh. */
+static inline __attribute__((always_inline)) void *kb_pinned(void *address)
+{
+    __asm__ volatile("" : "+r"(address));
+    return address;
+}
+
+/* For a branch after which the verdict is still needed. A compiler that saw the verdict equal to
+ * KB_ACCEPT would use the one for the other, and a skipped branch would then cancel a refusal. */
+static inline __attribute__((always_inline)) bool kb_accepts(kb_verdict verdict)
+{
+    return !kb_opaque(verdict ^ KB_ACCEPT);
 }
 
 /* KB_ACCEPT + size if the strings are equal. Use kb_same(). */

@@ -6,7 +6,7 @@ __attribute__((noinline)) uint32_t kb_compare(const void *left, const void *righ
 {
     const volatile uint8_t *a = left;
     const volatile uint8_t *b = right;
-    uint32_t once = left == right; /* a skipped move can make both arguments the same string */
+    uint32_t once = 0;
     uint32_t again = 0;
     uint32_t counted = 0;
 
@@ -15,6 +15,8 @@ __attribute__((noinline)) uint32_t kb_compare(const void *left, const void *righ
         again |= a[size] ^ b[size];
         counted = kb_opaque(counted + 1);
     }
+    once |= a == b; /* a skipped move, here or in the caller, can make them the same string */
+
     /* Both are below 2^8, so neither can cancel the other or a short count. */
     return KB_ACCEPT + counted + (kb_opaque(once) << 24) + (kb_opaque(again) << 16);
 }

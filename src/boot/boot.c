@@ -63,28 +63,29 @@ static bool keys_changed(const struct kb_boot *boot, uint16_t standing)
 
 kb_status kb_boot(const struct kb_config *config)
 {
-    struct kb_boot boot = {.config = config};
-    bool to_recover = config->recovery && kb_recovery_is_asked_for(&boot);
+    struct kb_boot storage = {.config = config};
+    struct kb_boot *boot = kb_pinned(&storage); /* a glitch may shift the stack pointer */
+    bool to_recover = config->recovery && kb_recovery_is_asked_for(boot);
     unsigned round = 0;
     uint16_t standing;
 
-    kb_state_load_twice(&boot.state, &config->layout);
-    config->strategy->resume(&boot);
+    kb_state_load_twice(&boot->state, &config->layout);
+    config->strategy->resume(boot);
     do {
-        standing = boot.state.now.key_standing;
-        boot.running = verify_running(&boot);
-        if (boot.running == KB_OK && boot.state.now.phase == KB_IDLE)
-            kb_raise_floors(&boot);
-    } while (++round < ROUNDS_MAX && (keys_changed(&boot, standing) || change(&boot, to_recover)));
-    if (to_recover || (boot.running != KB_OK && config->recovery && config->recovery->on_failure))
-        return kb_recover(&boot);
-    KB_TRY(boot.running);
+        standing = boot->state.now.key_standing;
+        boot->running = verify_running(boot);
+        if (boot->running == KB_OK && boot->state.now.phase == KB_IDLE)
+            kb_raise_floors(boot);
+    } while (++round < ROUNDS_MAX && (keys_changed(boot, standing) || change(boot, to_recover)));
+    if (to_recover || (boot->running != KB_OK && config->recovery && config->recovery->on_failure))
+        return kb_recover(boot);
+    KB_TRY(boot->running);
 
     /* A state area that cannot be written stops updates, never a boot. */
-    kb_trial_arm(&boot);
-    kb_state_commit(&boot.state);
+    kb_trial_arm(boot);
+    kb_state_commit(&boot->state);
     if (config->publish)
-        KB_TRY(config->publish(&boot));
-    config->port.jump(entry_address(&boot));
+        KB_TRY(config->publish(boot));
+    config->port.jump(entry_address(boot));
     return KB_OK;
 }

@@ -56,8 +56,8 @@ kb_status kb_area_erase(const struct kb_area *area, uint32_t start, uint32_t end
     while (status != KB_FLASH_DEAD && sector.end < end) {
         start = sector.end;
         kb_area_sector(area, start, &sector);
-        if (start - sector.start >= sector.end - sector.start)
-            return KB_FLASH_DAMAGED; /* a glitch has found another sector, maybe the state's */
+        if (start >= area->size || start < sector.start || start >= sector.end)
+            return KB_FLASH_DAMAGED; /* a glitch has led to another sector, maybe the state's */
         kb_status erased =
             wake(area->flash)
                 ->erase(area->flash, area->address + sector.start, sector.end - sector.start);

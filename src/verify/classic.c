@@ -85,8 +85,7 @@ kb_status kb_judge(struct kb_image *image, const struct kb_key *key, struct kb_c
     claim->key_size = key->material_size;
     claim->keep_alive = image->area.flash->keep_alive;
     image->verdict = key->verify(claim);
-    /* A compiler that knew the two to be equal would use the verdict in the constant's place. */
-    return kb_opaque(image->verdict) == KB_ACCEPT ? KB_OK : KB_SIGNATURE;
+    return kb_accepts(image->verdict) ? KB_OK : KB_SIGNATURE;
 }
 
 kb_status kb_form_plain(struct kb_image *image, const struct kb_key *key,

@@ -19,4 +19,16 @@ KB_MUST_USE kb_status kb_classic_claim(struct kb_image *image, const struct kb_k
 KB_MUST_USE kb_status kb_judge(struct kb_image *image, const struct kb_key *key,
                                struct kb_claim *claim);
 
+/* Anybody can make an ECDSA signature for a digest of zero, which is what a glitch leaves if it
+ * keeps the digest from being written. No hash is known to give 32 zero bytes. */
+static inline bool kb_is_blank_digest(const struct kb_claim *claim)
+{
+    const volatile struct kb_claim *as_stored = claim;
+    uint8_t any = 0;
+
+    for (size_t i = 0; i < 32; i++)
+        any |= as_stored->message[i];
+    return !any;
+}
+
 #endif

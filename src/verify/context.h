@@ -42,7 +42,8 @@ kb_slots_of(const struct kb_boot *boot, unsigned index)
 }
 
 /* The image that was last verified under this index. */
-static inline struct kb_image *kb_image_of(const struct kb_boot *boot, unsigned index)
+static inline __attribute__((always_inline)) struct kb_image *
+kb_image_of(const struct kb_boot *boot, unsigned index)
 {
     return &kb_config_of(boot)->images[kb_index(boot, index)];
 }

@@ -18,5 +18,5 @@ kb_status kb_form_ecdsa(struct kb_image *image, const struct kb_key *key,
         return KB_SIGNATURE_FORM;
     claim.signature = r_and_s;
     claim.signature_size = 2 * width;
-    return kb_judge(image, key, &claim);
+    return kb_is_blank_digest(&claim) ? KB_DIGEST : kb_judge(image, key, &claim);
 }

@@ -182,10 +182,13 @@ static __attribute__((noinline)) uint32_t next_standing(const struct kb_boot *bo
 /* A change is for ever, so it is worked out twice. If it is not stored, the next boot makes it. */
 void kb_keyring_obey(struct kb_boot *boot)
 {
-    uint32_t standing = kb_opaque(next_standing(boot));
+    uint32_t once = next_standing(boot);
+    if (once == boot->state.now.key_standing)
+        return;
 
-    if (standing != boot->state.now.key_standing && kb_opaque(standing) == next_standing(boot)) {
-        boot->state.now.key_standing = (uint16_t)standing;
+    uint32_t again = next_standing(boot);
+    if (!kb_opaque(once ^ again)) {
+        boot->state.now.key_standing = (uint16_t)again;
         kb_state_commit(&boot->state);
     }
 }

@@ -128,6 +128,8 @@ kb_status kb_form_manifest(struct kb_image *image, const struct kb_key *key,
         .signature_size = share.signature.size,
     };
     KB_TRY(kb_view(image, trust, kb_tlv_span(&share.signature), &claim.signature));
+    if (kb_is_blank_digest(&claim))
+        return KB_DIGEST;
     KB_TRY(kb_judge(image, key, &claim));
 
     /* The signature vouches for the manifest alone. Its verdict is taken out again here, and only
@@ -137,5 +139,5 @@ kb_status kb_form_manifest(struct kb_image *image, const struct kb_key *key,
         KB_TRY(check_whole_payload(image, trust, key, share.payload_digest));
     if (!image->digested)
         memcpy(image->digest, digest, key->hash->size);
-    return image->verdict == KB_ACCEPT ? KB_OK : KB_DIGEST;
+    return kb_accepts(image->verdict) ? KB_OK : KB_DIGEST;
 }

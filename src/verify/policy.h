@@ -2,9 +2,9 @@
 #ifndef KB_VERIFY_POLICY_H
 #define KB_VERIFY_POLICY_H
 
-#include "base/try.h"
 #include "keelboot/keyring.h"
 #include "verify/context.h"
+#include "verify/signers.h"
 
 /* Opens the image at the start of `area` as kb_image_of(boot, index), and checks all of it: form,
  * signature, contents, counter and rules. `home` is where it would run. */
@@ -16,17 +16,27 @@ KB_MUST_USE kb_status kb_check_policy(const struct kb_boot *boot, unsigned index
                                       const struct kb_area *home, enum kb_purpose purpose);
 
 /* For an image that kb_verify() has passed to run. These checks are branches that a glitch could
- * skip, so they are made twice, from two callers, and both must read the same counter. */
+ * skip, so they are made twice, from two callers, which must read the same counter. A state with
+ * another layout was never loaded, or is not where `boot` points. */
 static inline KB_MUST_USE kb_status kb_check_policy_again(const struct kb_boot *boot,
                                                           unsigned index,
                                                           const struct kb_area *home)
 {
-    uint32_t counter = kb_image_of(boot, index)->counter;
-
-    if (kb_config_of(boot)->keyring)
-        KB_TRY(kb_keyring_confirm(boot, index));
+    const struct kb_config *config = kb_config_of(boot);
+    struct kb_image *image = kb_image_of(boot, index);
+    uint32_t counter = image->counter;
     kb_status status = kb_check_policy(boot, index, home, KB_TO_RUN);
-    return kb_image_of(boot, index)->counter == counter ? status : KB_ROLLBACK;
+
+    if (status == KB_OK && (image->counter != counter || boot->state.layout != &config->layout))
+        status = KB_ROLLBACK;
+    if (status == KB_OK && config->keyring)
+        status = kb_keyring_confirm(boot, index);
+    else if (status == KB_OK && config->trust.quorums &&
+             kb_shortfall(&config->trust, image->signers))
+        status = KB_TOO_FEW_SIGNERS;
+    if (status != KB_OK)
+        image->verdict = KB_REFUSE;
+    return status;
 }
 
 /* Runs a payload check, or the plain one for NULL. */

@@ -27,6 +27,19 @@ static __attribute__((noinline)) kb_status make_challenge(const struct kb_image 
     return status;
 }
 
+/* Anybody can sign for a challenge that does not depend on R, and many a skipped instruction gives
+ * one. So it is hashed again, and checked against what the verifier will really read. */
+static __attribute__((noinline)) kb_status confirm_challenge(const struct kb_image *image,
+                                                             const struct kb_key *key,
+                                                             const struct kb_trust *trust,
+                                                             const volatile struct kb_claim *claim)
+{
+    uint8_t again[CHALLENGE_SIZE];
+
+    KB_TRY(make_challenge(image, key, trust, claim->signature, again));
+    return kb_same(again, claim->message, sizeof again) == KB_ACCEPT ? KB_OK : KB_SIGNATURE;
+}
+
 kb_status kb_form_pure(struct kb_image *image, const struct kb_key *key,
                        const struct kb_trust *trust)
 {
@@ -46,5 +59,6 @@ kb_status kb_form_pure(struct kb_image *image, const struct kb_key *key,
     KB_TRY(make_challenge(image, key, trust, signature, challenge));
     claim.signature = signature;
     claim.message = challenge;
+    KB_TRY(confirm_challenge(image, key, trust, &claim));
     return kb_judge(image, key, &claim);
 }

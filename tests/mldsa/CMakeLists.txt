@@ -1,5 +1,3 @@
-# Programs for test_mldsa_tool.py, built like the released tool: a sanitized one is slow to fork.
-foreach(name glitches message)
-  add_executable(mldsa_${name} ${name}.c)
-  target_link_libraries(mldsa_${name} PRIVATE keelboot_samples keelboot_emulator)
-endforeach()
+# For test_mldsa_tool.py.
+add_executable(mldsa_message message.c)
+target_link_libraries(mldsa_message PRIVATE keelboot_samples keelboot_emulator)

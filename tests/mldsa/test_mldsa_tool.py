@@ -1,4 +1,4 @@
-"""ML-DSA from outside: key files, exchange with a real OpenSSL, and glitches."""
+"""ML-DSA from outside: key files, and exchange with a real OpenSSL."""
 import base64
 import os
 import subprocess
@@ -158,10 +158,3 @@ def test_we_use_openssls_keys(keelboot, openssl, library, level, form, encoding,
         "-provparam", f"ml-dsa.output_formats={form}", "-out", "key", env=passphrase)
     cross_signatures(openssl, library, "key", passphrase)
     assert public_key(keelboot, "key", env=library | passphrase) == Path("public.der").read_bytes()
-
-
-def test_no_skipped_instruction_frees_the_commitment_of_the_signature():
-    kernels = ["kb_keccak_", *(f"kb_mldsa_{name}"
-                               for name in ("ntt", "inverse_ntt", "product", "pack", "unpack"))]
-    program = PROGRAMS.parents[2] / "bench/m4/mldsa44-prepared.elf"
-    run(PROGRAMS / "mldsa_glitches", "m4", program, "prepared", *kernels)

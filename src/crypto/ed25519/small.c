@@ -220,12 +220,16 @@ __attribute__((noinline)) kb_verdict kb_ed25519_small_challenged(const struct kb
     memcpy(s, claim->signature + KB_FIELD_SIZE, KB_FIELD_SIZE);
     if (reduce(s, kb_ed25519_order))
         return KB_REFUSE;
-    for (unsigned position = 8 * KB_ED25519_CHALLENGE_SIZE; position--;) {
+    uint32_t position = 8 * KB_ED25519_CHALLENGE_SIZE;
+    do {
+        position = kb_opaque(position - 1);
         kb_limbs_add(k, k, k, WORDS);
         k[0] |= bit_of(claim->message, position);
         reduce(k, kb_ed25519_order);
         kb_keep_alive(claim);
-    }
+    } while (position);
+    if (kb_opaque(position)) /* a fault has left a k of few bits, which anybody can guess */
+        return KB_REFUSE;
 
     memcpy(machine->slots, constants, sizeof constants);
     machine->slots[Z][0] = 1;
@@ -238,8 +242,8 @@ __attribute__((noinline)) kb_verdict kb_ed25519_small_challenged(const struct kb
     run_on(machine, add_addend, BASE);
     run_on(machine, keep_addend, BOTH);
 
-    uint32_t position = KB_ED25519_SCALAR_BITS;
     uint32_t choices = 0;
+    position = KB_ED25519_SCALAR_BITS;
     run(machine, set_neutral);
     do {
         position = kb_opaque(position - 1);

@@ -36,8 +36,8 @@ void kb_keccak_absorb(struct kb_keccak *sponge, const uint8_t *bytes, size_t siz
 {
     while (size) {
         open_block(sponge);
+        size_t start = sponge->position;
         size_t piece = claim_piece(sponge, size);
-        size_t start = sponge->position - piece;
         if (piece >= LANE) {
             kb_keccak_xor_lanes(sponge->lanes, start / LANE, bytes, piece / LANE);
         } else {
@@ -70,8 +70,8 @@ void kb_keccak_squeeze(struct kb_keccak *sponge, uint8_t *bytes, size_t size)
 {
     while (size) {
         open_block(sponge);
+        size_t start = sponge->position;
         size_t piece = claim_piece(sponge, size);
-        size_t start = sponge->position - piece;
         if (piece >= LANE) {
             kb_keccak_read_lanes(sponge->lanes, start / LANE, bytes, piece / LANE);
         } else {

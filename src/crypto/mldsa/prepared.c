@@ -29,8 +29,9 @@ static kb_verdict verify(const struct kb_mldsa_set *set, kb_mldsa_poly *vector,
     kb_mldsa_challenge(set, &run, vector[0], w);
     kb_mldsa_ntt(vector[0]);
 
-    return kb_mldsa_check_rows(set, &run, claim->key + KB_MLDSA_PREPARED_TR, make_row,
-                               kb_mldsa_pack_with_kernels, vector, w);
+    kb_verdict verdict = kb_mldsa_check_rows(set, &run, claim->key + KB_MLDSA_PREPARED_TR, make_row,
+                                             kb_mldsa_pack_with_kernels, vector, w);
+    return kb_mldsa_varies(vector[0]) ? verdict : KB_REFUSE;
 }
 
 #define DEFINE_VERIFIERS(set, entries)                                                             \
@@ -38,7 +39,7 @@ static kb_verdict verify(const struct kb_mldsa_set *set, kb_mldsa_poly *vector,
                                  size_t context_size)                                              \
     {                                                                                              \
         kb_mldsa_poly vector[entries];                                                             \
-        return verify(&(set), kb_mldsa_pinned(vector), claim, context, context_size);              \
+        return verify(&(set), kb_pinned(vector), claim, context, context_size);                    \
     }                                                                                              \
     KB_MLDSA_WITHOUT_CONTEXT(set##_prepared)
 

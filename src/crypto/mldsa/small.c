@@ -152,7 +152,7 @@ static kb_verdict verify(const struct kb_mldsa_set *set, int32_t *vector,
     }
 
     /* The second sampling lies where c will be stored, which thus depends on c~ from the start. */
-    int32_t *c = kb_mldsa_pinned(vector + set->columns * ENTRY_WORDS);
+    int32_t *c = kb_pinned(vector + set->columns * ENTRY_WORDS);
     kb_mldsa_challenge(set, &run, w, c);
     transform_and_store(claim, c, w);
 

@@ -73,18 +73,11 @@ KB_MUST_USE bool kb_mldsa_well_formed(const struct kb_mldsa_set *set,
 void kb_mldsa_sample_in_ball(const struct kb_mldsa_set *set, struct kb_mldsa_run *run,
                              int32_t words[KB_MLDSA_N / 4]);
 
-/* Hides where c lies from the optimiser. It would work the address out afresh for the writing and
- * for the reading, and a glitch in one of the two would leave a stale c to be read. */
-KB_MLDSA_INLINE void *kb_mldsa_pinned(void *address)
-{
-    __asm__ volatile("" : "+r"(address));
-    return address;
-}
-
 /* Twice SampleInBall(c~). Whoever can make c independent of c~ can forge, so c is the sum of two
  * samplings, of which one glitch spoils one at most. The first lies in c itself, should the sum be
  * skipped. This is inlined, or there would be one call to skip; and it comes after z, so that no
- * stray part of z can replace it. */
+ * stray part of z can replace it. Callers pin the address of c: if it were worked out afresh for
+ * the writing and for the reading, a glitch in one of the two would leave a stale c to be read. */
 KB_MLDSA_INLINE void kb_mldsa_challenge(const struct kb_mldsa_set *set, struct kb_mldsa_run *run,
                                         kb_mldsa_poly c, int32_t scratch[KB_MLDSA_N / 4])
 {
@@ -92,6 +85,16 @@ KB_MLDSA_INLINE void kb_mldsa_challenge(const struct kb_mldsa_set *set, struct k
     kb_mldsa_sample_in_ball(set, run, scratch);
     for (unsigned i = KB_MLDSA_N; i--;)
         c[i] = ((const int8_t *)c)[i] + ((const int8_t *)scratch)[i];
+}
+
+/* Whether the transform of c varies, as that of every c does. A glitch that zeroes the twiddles,
+ * or moves the pointer to wiped RAM, leaves one that a forger can guess. Ask after its use. */
+KB_MLDSA_INLINE KB_MUST_USE bool kb_mldsa_varies(const kb_mldsa_poly c)
+{
+    for (unsigned i = 1; i < KB_MLDSA_N; i++)
+        if (c[i] != c[0])
+            return true;
+    return false;
 }
 
 /* The transforms of the l polynomials of z. Returns false if z is too large. */
@@ -147,7 +150,8 @@ KB_MLDSA_INLINE KB_MUST_USE kb_verdict kb_mldsa_check_rows(
     /* A glitch must not have c~ compared with bytes that a forger knows. So the hash replaces the
      * last row, which depends on c~ too, and each of two comparisons sets up its own arguments. */
     kb_mldsa_end(set, run, w);
-    if (kb_same(w, run->claim->signature, set->commitment_size) != KB_ACCEPT)
+    const struct kb_claim *sampled = ((volatile struct kb_mldsa_run *)run)->claim; /* c's source */
+    if (kb_same(w, sampled->signature, set->commitment_size) != KB_ACCEPT)
         return KB_REFUSE;
     return kb_same(w, run->claim->signature, set->commitment_size);
 }

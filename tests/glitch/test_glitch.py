@@ -1,0 +1,75 @@
+"""A slice of the fault sweep. scripts/test has built the bootloaders with --prepare."""
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+COLUMNS = ("faults", "refused", "started", "crashed", "hung", "steered", "moved", "ran")
+
+
+def glitch(*words, status=0):
+    result = subprocess.run([ROOT / "scripts/glitch", "--no-build", "--jobs=1", *map(str, words)],
+                            text=True, capture_output=True, timeout=600)
+    assert result.returncode == status, result.stdout + result.stderr
+    return result.stdout + result.stderr
+
+
+def counts(output, case):
+    line = re.search(rf"(?m)^  {case} +([\d ]+)$", output)
+    return dict(zip(COLUMNS, map(int, line[1].split())))
+
+
+@pytest.mark.parametrize("core, build, case", [
+    ("m4", "ed25519-small", "altered-payload"),
+    ("m4", "ed25519-small", "rolled-back"),
+    ("m4", "mldsa44-prepared", "raise"),
+    ("rv32", "parts", "altered-signature"),
+])
+def test_no_skip_outside_the_kernels_passes_a_bad_image_or_moves_a_counter(core, build, case):
+    found = counts(glitch(core, build, "--outside", "--case", case), case)
+    assert found["faults"] > 10000 and found["refused"] > 1000
+    assert found["ran"] == found["moved"] == 0
+
+
+def test_no_skip_frees_the_commitment_of_an_mldsa_signature():
+    case = "forged-mldsa44-z-is-0"
+    found = counts(glitch("m4", "mldsa44-prepared", "--case", case, "--samples=0", "--one-in=3"),
+                   case)
+    assert found["faults"] > 5000 and found["ran"] == 0
+
+
+def test_without_the_hardening_faults_are_found_with_their_lines():
+    output = glitch("m4", "unhardened", "--outside", "--case=altered-signature", status=1)
+    assert counts(output, "altered-signature")["ran"] > 0
+    assert re.search(r"(?m)^    ran: 0x\w+ src/\S+\.c:\d+", output)
+
+
+@pytest.mark.parametrize("model", ["skip", "flip"])
+def test_shortcuts_change_no_result(model):
+    words = ("m4", "mldsa44-prepared", "--case=rolled-back", f"--model={model}", "--one-in=60")
+    output = glitch(*words)
+    assert counts(output, "rolled-back")["crashed"] > 0
+    assert glitch(*words, "--no-shortcuts") == output
+
+
+BOARD = ("--board", ROOT / "ports/boards/mps2-an386/board.ini",
+         "--elf", ROOT / "build/boards/mps2-an386/bootloader.elf")
+
+
+def test_a_boards_own_bootloader_is_swept():
+    output = glitch(*BOARD, "--key", ROOT / "build/keys/development.pem", "--case=unsigned",
+                    "--one-in=40")
+    assert counts(output, "unsigned")["refused"] > 100
+
+
+def test_a_key_that_the_bootloader_does_not_trust_sweeps_nothing():
+    output = glitch(*BOARD, "--key", ROOT / "build/glitch/ed25519-1.pem", "--case=unsigned",
+                    status=2)
+    assert "a genuine image does not start" in output
+
+
+def test_a_misspelt_name_is_not_a_clean_sweep():
+    assert "the builds are" in glitch("m4", "ed25519-smal", status=2)
+    assert "no case" in glitch("m4", "ed25519-small", "--case=rollback", status=2)
