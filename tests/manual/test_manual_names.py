@@ -88,7 +88,7 @@ def test_files_and_symbols_exist(page):
 
 
 def test_each_claim_names_tests_that_exist():
-    rows = re.findall(r"^\| (?!Claim |Script )(.+?) \| (.+) \|$", PAGES["docs/claims.md"].text, re.M)
+    rows = re.findall(r"^\| (?!Claim )(.+?) \| (.+) \|$", PAGES["docs/claims.md"].text, re.M)
     assert rows
     for claim, evidence in rows:
         cited = re.findall(r"\]\(\.\./(tests/[^)]+)\): ((?:`\w+`(?:, )?)+)", evidence)
