@@ -40,12 +40,13 @@ __attribute__((noinline)) kb_status kb_area_write(const struct kb_area *area, ui
                                                   const void *bytes, uint32_t size)
 {
     const struct kb_flash *flash = area->flash;
+    uint32_t address = kb_opaque(area->address + offset); /* now: a glitch may change `area` */
     uint32_t padded = kb_round_up(size, flash->write_size);
     _Alignas(4) uint8_t units[KB_WRITE_MAX];
 
     memset(units + size, flash->erased, padded - size);
     memcpy(units, bytes, size);
-    return wake(flash)->program(flash, area->address + offset, units, padded);
+    return wake(flash)->program(flash, address, units, padded);
 }
 
 kb_status kb_area_erase(const struct kb_area *area, uint32_t start, uint32_t end)
@@ -56,7 +57,8 @@ kb_status kb_area_erase(const struct kb_area *area, uint32_t start, uint32_t end
     while (status != KB_FLASH_DEAD && sector.end < end) {
         start = sector.end;
         kb_area_sector(area, start, &sector);
-        if (start >= area->size || start < sector.start || start >= sector.end)
+        if (kb_opaque(start) >= end || start >= area->size || start < sector.start ||
+            start >= sector.end)
             return KB_FLASH_DAMAGED; /* a glitch has led to another sector, maybe the state's */
         kb_status erased =
             wake(area->flash)

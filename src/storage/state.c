@@ -100,6 +100,8 @@ static kb_status write_snapshot(struct kb_state *state)
 
     if (!area->size)
         return KB_OK;
+    if (state->layout != layout_of(state)) /* a glitch has led to something that is no state */
+        return KB_FLASH_DAMAGED;
     state->now.format = KB_STATE_FORMAT;
     state->now.sequence++;
     state->now.check = checksum(state);
