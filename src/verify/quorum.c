@@ -38,9 +38,10 @@ kb_status kb_meet_quorums(struct kb_image *image, const struct kb_trust *trust)
         uint32_t bit = UINT32_C(1) << key->id;
         if (image->signers & bit || !lacking(trust, image->signers, bit))
             continue;
+        uint32_t with_key = kb_opaque(image->signers | bit); /* lest a glitch credit another */
         kb_status status = kb_try_key(image, key, trust);
         if (status == KB_OK)
-            verdicts += image->verdict;
+            verdicts += image->verdict + (image->signers ^ with_key);
         refusal = kb_weightier(refusal, status);
     }
 
