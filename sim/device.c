@@ -160,13 +160,7 @@ static void install_auditor(struct sim_device *device, const struct kb_auditor *
     device->config.observe = sim_observe;
 }
 
-struct sim_device *sim_open(const struct kb_config *planned)
-{
-    return sim_open_audited(planned, &(struct kb_auditor){0});
-}
-
-struct sim_device *sim_open_audited(const struct kb_config *planned,
-                                    const struct kb_auditor *auditor)
+struct sim_device *sim_open(const struct kb_config *planned, const struct kb_auditor *auditor)
 {
     struct sim_device *device = zeroed(sizeof *device);
     struct kb_config *config = &device->config;

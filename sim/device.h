@@ -40,11 +40,9 @@ struct sim_device {
     _Alignas(4) uint8_t buffer[SIM_BUFFER_SIZE];
 };
 
-/* A blank device for a planned configuration, whose port and flash drivers are ignored. */
-struct sim_device *sim_open(const struct kb_config *planned);
-/* The same, with an audit log if `auditor` has a place. */
-struct sim_device *sim_open_audited(const struct kb_config *planned,
-                                    const struct kb_auditor *auditor);
+/* A blank device for a planned configuration, whose port and flash drivers are ignored. It has
+ * an audit log if `auditor` has a place. */
+struct sim_device *sim_open(const struct kb_config *planned, const struct kb_auditor *auditor);
 void sim_close(struct sim_device *device);
 
 /* Replaces the trusted keys; the device keeps its own buffer. */

@@ -112,7 +112,7 @@ void device_make(struct device *device, unsigned kind, bool gullible)
     struct kb_trust trust = board_trust(board, &none).trust;
     decryption_load_key(board, &none, &trust);
 
-    *device = (struct device){board, sim_open_audited(&board->config, &board->audit.auditor),
+    *device = (struct device){board, sim_open(&board->config, &board->audit.auditor),
                               .gullible = gullible};
     sim_trust(device->sim, gullible ? trust_gullible(trust) : trust_remembering(trust));
     if (board->payload.check == CHECK_SAMPLED)

@@ -1,6 +1,7 @@
 """Boards that trust ML-DSA, qDSA or a hybrid."""
 import re
 import struct
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -56,9 +57,10 @@ def test_qdsa_boots_on_the_microbit_with_no_second_hash(sign, boot):
     board = Board("qdsa", "microbit")
     assert "app: version 1.0.0" in boot(board, sign(board, "1.0.0", key=board.folder / "qdsa.pem"))
 
-    # Link-time optimisation can hide a function, but not the name of its file from the debugger.
+    # A hash is called through pointers, so its functions keep their symbols.
     def folders(board):
-        content = (board.folder / "bootloader.elf").read_bytes()
+        content = subprocess.check_output(["arm-none-eabi-nm", "--line-numbers",
+                                           board.folder / "bootloader.elf"])
         return set(re.findall(rb"src/crypto/(\w+)", content))
     assert b"sha2" in folders(Board("microbit"))
     assert folders(board) == {b"qdsa"}

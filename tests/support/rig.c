@@ -56,7 +56,7 @@ struct sim_device *rig_open(const char *board_text)
     if (opened)
         sim_close(opened);
     const struct board *board = board_parse("board.ini", bytes_of_text(board_text));
-    opened = sim_open_audited(&board->config, &board->audit.auditor);
+    opened = sim_open(&board->config, &board->audit.auditor);
     sim_trust(opened, (struct kb_trust){.keys = keys, .key_count = 3});
     for (struct sim_flash *model = opened->flashes; model->original; model++)
         model->mapped = board_flash_of(&(struct kb_area){.flash = model->original})->mapped;
