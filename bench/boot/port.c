@@ -30,8 +30,8 @@ kb_secret bench_secret;
 
 bool bench_secret(uint8_t *secret)
 {
-    for (uint8_t i = 0; i < KB_SECRET_SIZE; i++)
-        secret[i] = i;
+    for (size_t i = 0; i < KB_SECRET_SIZE; i++)
+        secret[i] = (uint8_t)i;
     return true;
 }
 

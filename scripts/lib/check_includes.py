@@ -29,7 +29,7 @@ def included_by(source: Path, roots: list[str]) -> list[tuple[int, Path]]:
     for number, line in enumerate(source.read_text().splitlines(), 1):
         if match := re.match(r'\s*#\s*include "(.+)"', line):
             places = [Path(os.path.normpath(Path(root, match[1])))
-                      for root in (source.parent, *roots)]
+                      for root in [str(source.parent), *roots]]
             found += [(number, place) for place in places if place.is_file()][:1]
     return found
 

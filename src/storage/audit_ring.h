@@ -9,7 +9,7 @@
 
 #include "keelboot/audit.h"
 
-#define KB_AUDIT_PAGE_FORMAT UINT32_C(0x0170626b) /* "kbp", version 1 */
+#define KB_AUDIT_PAGE_FORMAT UINT32_C(0x0168626b) /* "kbh", version 1 */
 
 /* Stands in the first stride of a sector, and the entries in the following ones. */
 struct kb_audit_page {
