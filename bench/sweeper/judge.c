@@ -129,15 +129,15 @@ static enum outcome judge_destination(const struct judge *judge, const struct ch
 
     for (unsigned index = 0; index < board->image_count; index++) {
         const struct kb_slots *slots = &board->slots[index];
-        const struct kb_area *areas[] = {&slots->slot[0], &slots->slot[1], &slots->window};
+        const struct kb_area areas[] = {slots->slot[0], slots->slot[1], slots->window};
         for (size_t i = 0; i < sizeof areas / sizeof *areas; i++) {
-            uint32_t into = chip->cpu.pc - areas[i]->address;
-            if (into >= areas[i]->size || !board_flash_of(areas[i])->mapped)
+            uint32_t into = chip->cpu.pc - areas[i].address;
+            if (into >= areas[i].size || !board_flash_of(&areas[i])->mapped)
                 continue;
             if (into < permitted_in(judge, chip, index, areas[i]) &&
                 are_companions_permitted(judge, chip))
                 return STARTED;
-            if (is_erased(chip, areas[i]->flash))
+            if (is_erased(chip, areas[i].flash))
                 return FAULTED;
             return cpu_is_handed_over(chip->target, &chip->cpu) ? RAN : STEERED;
         }

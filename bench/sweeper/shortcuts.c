@@ -29,9 +29,11 @@ struct shortcuts {
     uint32_t previous_address;
 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `item` is declared here */
 #define EACH_IN(type, item, buffer)                                                                \
     for (type *item = (type *)(void *)(buffer).data;                                               \
          (const uint8_t *)item != (buffer).data + (buffer).size; item++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static uint32_t *cell_of(const struct chip *chip, const struct word *word)
 {

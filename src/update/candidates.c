@@ -108,6 +108,7 @@ bool kb_choose_candidates(struct kb_boot *boot, kb_candidate_check *check,
     KB_EACH (boot, index, chosen) {
         const struct kb_header *header = &kb_image_of(boot, index)->header;
         kb_record_of(boot, index)->report.version =
+            /* NOLINTNEXTLINE(clang-analyzer-core.Undefined*): set above, for the same images */
             reasons[index] == KB_NO_IMAGE ? (struct kb_version){0} : header->version;
         if (of_set != KB_OK)
             kb_tell(boot, index, KB_REFUSED, reasons[index] != KB_OK ? reasons[index] : of_set);
