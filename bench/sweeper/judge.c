@@ -134,7 +134,7 @@ static enum outcome judge_destination(const struct judge *judge, const struct ch
             uint32_t into = chip->cpu.pc - areas[i].address;
             if (into >= areas[i].size || !board_flash_of(&areas[i])->mapped)
                 continue;
-            if (into < permitted_in(judge, chip, index, areas[i]) &&
+            if (into < permitted_in(judge, chip, index, &areas[i]) &&
                 are_companions_permitted(judge, chip))
                 return STARTED;
             if (is_erased(chip, areas[i].flash))
