@@ -4,9 +4,11 @@
 
 static const char *const strategies[] = {"swap", "overwrite", "direct", "dual-bank", "ram-load"};
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `strategy` is declared here */
 #define EACH_STRATEGY(strategy)                                                                    \
     for (const char *const *strategy = strategies; strategy < strategies + KB_COUNT(strategies);   \
          strategy++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Only RAM loading looks at the load address. */
 static struct bytes image(const char *options)
