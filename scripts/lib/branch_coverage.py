@@ -88,7 +88,7 @@ def main() -> int:
     for folder in sorted(total, key=lambda name: (name == "all", name)):
         print(f"| {folder} | {total[folder]:,} | {taken[folder]:,} "
               f"| {100 * taken[folder] / total[folder]:.1f}% |")
-    problems = [f"No test makes the device give KB_{name}" for name in refusals_not_given(functions)]
+    problems = [f"No test reaches KB_{name}" for name in refusals_not_given(functions)]
     if 100 * taken["all"] < LEAST_PERCENT * total["all"]:
         problems.append(f"The coverage is below {LEAST_PERCENT}%; see {sys.argv[1]}")
     print("\n".join(problems) or "Every refusal is given")

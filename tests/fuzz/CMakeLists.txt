@@ -14,12 +14,20 @@ target_link_options(fuzz PRIVATE -fsanitize=fuzzer -Wl,--wrap=fail,--wrap=warn_u
 set(guided -fsanitize=fuzzer-no-link -fno-sanitize-coverage=stack-depth)
 target_compile_options(keelboot_device PRIVATE -gline-tables-only)
 
-# Optimising the tool, and compiling the commands that no target runs, would double the build time.
+# Optimising the tool, and compiling what no target runs, would double the time of the build.
+function(leave_out library pattern)
+  get_target_property(sources ${library} SOURCES)
+  list(FILTER sources EXCLUDE REGEX ${pattern})
+  set_target_properties(${library} PROPERTIES SOURCES "${sources}")
+endfunction()
+
+leave_out(keelboot_device "/src/(selftest/|crypto/(ed25519|mldsa|p256)/(small|prepared))")
+leave_out(keelboot_sim "/sim/(life|scenarios|torture)")
+leave_out(keelboot_host "/tool/(client|commands|estimate|factory|simulation)/")
+set(commands ${PROJECT_SOURCE_DIR}/tool/commands)
+target_sources(keelboot_host PRIVATE ${commands}/configure.c ${commands}/sign.c)
 target_compile_options(keelboot_host PRIVATE ${guided} -O0 -gline-tables-only)
-get_target_property(sources keelboot_host SOURCES)
-list(FILTER sources EXCLUDE REGEX "/tool/(client|commands|estimate|factory|simulation)/")
-list(APPEND sources commands/configure.c commands/sign.c)
-set_target_properties(keelboot_host PROPERTIES SOURCES "${sources}")
+target_compile_options(fuzz PRIVATE -O0 -gline-tables-only)
 
 # Arithmetic is sanitized too, but tracing its loops would take most of the time and guide nothing.
 get_target_property(sources keelboot_device SOURCES)

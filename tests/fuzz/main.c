@@ -13,9 +13,9 @@
 #include "fuzz/target.h"
 
 static const struct target *const targets[] = {
-    &target_image, &target_manifest, &target_der,   &target_key,  &target_smp,   &target_firmware,
-    &target_fit,   &target_board,    &target_audit, &target_boot, &target_state, &target_signed,
-};
+    &target_image,    &target_manifest, &target_der,   &target_key,   &target_smp,
+    &target_firmware, &target_fit,      &target_board, &target_audit, &target_boot,
+    &target_state,    &target_signed,   NULL};
 
 static const struct target *target;
 static jmp_buf refusal;
@@ -103,7 +103,7 @@ __attribute__((constructor(101))) static void fix_randomness(void)
 /* Without a target, lists them. */
 int LLVMFuzzerInitialize(int *count, char ***words)
 {
-    for (size_t i = 0; i < KB_COUNT(targets); i++) {
+    for (size_t i = 0; targets[i]; i++) {
         if (*count == 1)
             puts(targets[i]->name);
         else if (strcmp((*words)[1], text_of("--target=%s", targets[i]->name)) == 0)

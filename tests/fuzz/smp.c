@@ -15,7 +15,6 @@ enum { FRAME_SIZE = 512, CHUNK_SIZE = 400, IS_BLANK = 0x80, MESSAGES_MAX = 24 };
 static const unsigned kinds[] = {DEVICE_AUDITED, 3, 5, 7, 8};
 
 static struct device devices[KB_COUNT(kinds)];
-static struct kb_recovery recoveries[KB_COUNT(kinds)];
 
 static struct {
     bool pin;
@@ -183,14 +182,15 @@ static void prepare(void)
 
     for (unsigned i = 0; i < KB_COUNT(devices); i++) {
         device_make(&devices[i], kinds[i], false);
-        recoveries[i] = (struct kb_recovery){
+        struct kb_recovery *recovery = allocate(sizeof *recovery);
+        *recovery = (struct kb_recovery){
             .stream = &stream,
             .buffer = allocate(FRAME_SIZE),
             .buffer_size = FRAME_SIZE,
             .pin = is_pin_held,
             .read_audit = kinds[i] == DEVICE_AUDITED ? kb_recovery_read_audit : NULL,
             .audit_area = &devices[i].sim->audit_area};
-        devices[i].sim->config.recovery = &recoveries[i];
+        devices[i].sim->config.recovery = recovery;
         seed_device(i);
     }
 }
