@@ -33,13 +33,12 @@ struct kb_recovery {
     const struct kb_stream *stream;
     uint8_t *buffer; /* RAM for one frame: the request, and then the reply */
     uint32_t buffer_size;
+    bool permanent; /* uploads are installed with no trial */
 
     /* The ways in. */
-    kb_recovery_pin *pin; /* may be NULL */
     bool on_request;      /* by kb_request_recovery() */
     bool on_failure;      /* when nothing boots */
-
-    bool permanent; /* uploads are installed with no trial */
+    kb_recovery_pin *pin; /* may be NULL */
 
     /* For a board with an audit log; else NULL. */
     kb_recovery_command *read_audit;

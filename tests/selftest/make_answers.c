@@ -70,7 +70,7 @@ static void print_hkdf(void)
 static void print_cipher(const char *name, const EVP_CIPHER *cipher, size_t size)
 {
     EVP_CIPHER_CTX *state = EVP_CIPHER_CTX_new();
-    int made;
+    int made = 0;
 
     openssl_require(EVP_DecryptInit(state, cipher, input, input + 32) &&
                         EVP_CIPHER_CTX_set_padding(state, 0) &&

@@ -75,17 +75,16 @@ bool odds_choose(struct sampling *sampling, enum change change, uint32_t bytes, 
     uint32_t cells = divide_up(sampling->size, sampling->cell);
     uint32_t most = sampling->parts ? sampling->parts : kb_min(cells, KB_PARTS_MAX);
     struct sampling trial = *sampling;
-    bool found = false;
+    uint32_t least_work = UINT32_MAX;
 
     for (trial.parts = sampling->parts ? most : 2; trial.parts <= most; trial.parts++) {
         trial.sample = 1;
         while (trial.sample < trial.parts && !reaches(&trial, change, bytes, wanted))
             trial.sample++;
-        if (trial.sample < trial.parts &&
-            (!found || odds_bytes_hashed(&trial) < odds_bytes_hashed(sampling))) {
+        if (trial.sample < trial.parts && odds_bytes_hashed(&trial) < least_work) {
             *sampling = trial;
-            found = true;
+            least_work = odds_bytes_hashed(&trial);
         }
     }
-    return found;
+    return least_work != UINT32_MAX;
 }

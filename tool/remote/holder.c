@@ -3,14 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/bytes.h"
 #include "io/process.h"
 
 const struct key_holder *holder_of(const char *name)
 {
-    static const struct key_holder *const holders[] = {&holder_pkcs11, &holder_aws_kms};
+    static const struct key_holder *const holders[] = {&holder_pkcs11, &holder_aws_kms, NULL};
 
-    for (size_t i = 0; i < KB_COUNT(holders); i++)
+    for (size_t i = 0; holders[i]; i++)
         if (strncmp(name, holders[i]->prefix, strlen(holders[i]->prefix)) == 0)
             return holders[i];
     return NULL;

@@ -23,7 +23,7 @@ static size_t total_size(const struct signers *signers, uint16_t type)
 
 void manifest_reserve(struct buffer *records, const struct signers *signers)
 {
-    for (uint16_t type = KB_TLV_SIGNER; type <= KB_TLV_SIGNATURE; type++) {
+    for (uint16_t type = KB_TLV_SIGNER; type <= (uint16_t)KB_TLV_SIGNATURE; type++) {
         for (size_t i = 0; i < signers->in_manifest; i++) {
             size_t size = value_size(&signers->list[i], type);
             tlv_append(records, type, (struct bytes){allocate(size), size});
