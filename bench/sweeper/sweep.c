@@ -121,7 +121,7 @@ static bool feeds_back(struct sweep *sweep, const struct fault *fault)
 }
 
 /* If the core has jumped to a number that stands in the image, the attacker puts another there. */
-static bool steers(struct sweep *sweep, const struct fault *fault)
+static bool steers(struct sweep *sweep, struct fault *fault)
 {
     uint32_t destination = sweep->runner->chip->cpu.pc & ~1U;
     uint8_t word[4];
@@ -131,8 +131,11 @@ static bool steers(struct sweep *sweep, const struct fault *fault)
     for (uint32_t odd = 0; destination && odd < 2; odd++) {
         kb_store_le32(word, destination | odd);
         const uint8_t *place = find_in_image(sweep, 0, word, sizeof word);
-        if (place)
+        if (place) {
+            snprintf(fault->detail, sizeof fault->detail, "by the image's word at %td",
+                     place - sweep->origin->memory - sweep->plan->image);
             return retry(sweep, fault, place, (struct bytes){bait, sizeof bait}) >= STEERED;
+        }
     }
     return false;
 }
