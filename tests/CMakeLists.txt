@@ -1,5 +1,7 @@
 if(KEELBOOT_CORE STREQUAL a64)
   add_subdirectory(qemu/aarch64 EXCLUDE_FROM_ALL)
+elseif(CMAKE_CROSSCOMPILING AND NOT KEELBOOT_CORE IN_LIST KEELBOOT_METERED_CORES)
+  add_subdirectory(qemu EXCLUDE_FROM_ALL)
 elseif(CMAKE_CROSSCOMPILING)
   # kernels/CORE.elf holds every function of the device library, for tests to call one by one.
   file(CONFIGURE OUTPUT nothing.c CONTENT "typedef int nothing;\n")
