@@ -15,10 +15,11 @@ set(core_kernels_m7 armv7em armv7m)
 set(core_flags_m33 -mthumb -mcpu=cortex-m33+nodsp -mfloat-abi=soft)
 set(core_kernels_m33 armv7m)
 
-set(core_flags_rv32 -march=rv32imac -mabi=ilp32 -mstrict-align)
+# Prologues and epilogues are calls, which a bootloader takes over for its shadow stack.
+set(core_flags_rv32 -march=rv32imac -mabi=ilp32 -mstrict-align -msave-restore)
 set(core_kernels_rv32 rv32)
 
-set(core_flags_rv64 -march=rv64imac -mabi=lp64 -mcmodel=medany -mstrict-align)
+set(core_flags_rv64 -march=rv64imac -mabi=lp64 -mcmodel=medany -mstrict-align -msave-restore)
 set(core_kernels_rv64)
 
 # Flash is device memory, which faults on an unaligned access. Only the kernels use SIMD.

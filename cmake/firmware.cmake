@@ -110,6 +110,7 @@ function(keelboot_add_bootloader target)
   endif()
   _keelboot_add_program(${target} "${arg_KEYS};${arg_DECRYPT_KEY}" ${keys} ${decrypt_key}
                         ${production})
+  target_link_libraries(${target} PRIVATE keelboot_guard)
 
   # A source that the build generates is in the build folder.
   set(sources)

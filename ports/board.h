@@ -70,6 +70,11 @@ const char *kb_core_prepare(void); /* turns caches on; NULL, or why this core ca
 _Noreturn void kb_core_halt(void);
 _Noreturn void kb_core_reset(void);
 
+/* Between these two a Cortex-M with an MPU runs only what lies in `code` and `tcm`, so a jump that
+ * a glitch sends into a slot or onto the stack faults. The first answers as kb_core_prepare(). */
+const char *kb_core_guard(void);
+void kb_core_unguard(void);
+
 /* In every program. The audit area is there if board.ini has an [audit] section. */
 extern const struct kb_audit_area kb_board_audit_area;
 extern const struct kb_devices kb_board_devices;

@@ -12,7 +12,7 @@ foreach(line IN LISTS lines)
   set(folder ${KEELBOOT_OUTPUT}/glitch/${name}/${KEELBOOT_CORE})
   set_source_files_properties(${folder}/config.c PROPERTIES GENERATED TRUE)
   add_executable(glitch-${name} ${folder}/config.c)
-  target_link_libraries(glitch-${name} PRIVATE glitch_port)
+  target_link_libraries(glitch-${name} PRIVATE glitch_port keelboot_guard)
   target_link_options(glitch-${name} PRIVATE -T${folder}/link.ld)
   set_target_properties(glitch-${name} PROPERTIES OUTPUT_NAME bootloader SUFFIX .elf
                         RUNTIME_OUTPUT_DIRECTORY ${folder} LINK_DEPENDS ${folder}/link.ld)

@@ -156,7 +156,15 @@ class Decoder:
                 step.target = self.program.literal(named_address(instruction) or 0) & 0xfffffffe
         return step
 
+    def prologue(self, verb: str, registers: int) -> Step:
+        """Or an epilogue, of -msave-restore. A word of the shadow stack takes the same room."""
+        word = self.program.pointer_size
+        size = (word * (registers + 1) + 15) // 16 * 16 + word
+        return Step(growth=size) if verb == "save" else Step(Flow.RETURN, growth=-size)
+
     def riscv(self, instruction: Instruction, name: str, text: str) -> Step:
+        if found := re.search(r"<__riscv_(save|restore)_(\d+)>", instruction.text):
+            return self.prologue(found[1], int(found[2]))
         if name in ("j", "jal", "jr", "jalr"):
             earlier = self.before.get(instruction.address)
             direct = name[-1] != "r" or earlier and earlier.mnemonic == "auipc"

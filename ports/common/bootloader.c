@@ -20,6 +20,8 @@ static _Noreturn void halt(const char *reason)
 void kb_board_boot(void)
 {
     const char *obstacle = kb_core_prepare();
+    if (!obstacle)
+        obstacle = kb_core_guard();
     if (bootloader->watchdog_ms)
         devices->watchdog->start(bootloader->watchdog_ms);
     if (bootloader->log)
@@ -31,8 +33,10 @@ void kb_board_boot(void)
     halt(bootloader->log ? kb_status_text(status) : NULL);
 }
 
-void kb_board_jump(uint32_t entry)
+/* Its caller is not told that it never returns, and so halts if a glitch skips the call. */
+__attribute__((noipa)) void kb_board_jump(uint32_t entry)
 {
+    kb_core_unguard();
     for (size_t i = 0; bootloader->lock && i < KB_COUNT(bootloader->locked); i++)
         if (!bootloader->lock(bootloader->locked[i].address, bootloader->locked[i].size))
             halt("the bootloader or its state area cannot be locked");

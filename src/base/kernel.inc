@@ -20,3 +20,17 @@
 .macro end_function name
     .size \name, . - \name
 .endm
+
+#ifdef __riscv
+/* For a kernel that needs ra: saves it and `count` s registers as compiled code does, which in a
+ * bootloader guards it, and takes `size` bytes of stack. Uses t0 and t1. */
+.macro enter_frame count, size
+    call t0, __riscv_save_\count
+    addi sp, sp, -(\size)
+.endm
+
+.macro leave_frame count, size
+    addi sp, sp, \size
+    tail __riscv_restore_\count
+.endm
+#endif

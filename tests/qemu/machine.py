@@ -175,6 +175,9 @@ class Machine:
         return b"".join(bytes.fromhex(self._ask(f"m{at:x},{min(PACKET_SIZE, span.stop - at):x}"))
                         for at in span[::PACKET_SIZE])
 
+    def register(self, number):
+        return int.from_bytes(bytes.fromhex(self._ask("g"))[4 * number:4 * number + 4], "little")
+
     def set_register(self, number, value):
         registers = bytearray.fromhex(self._ask("g"))
         registers[4 * number:4 * number + 4] = value.to_bytes(4, "little")
@@ -212,8 +215,11 @@ class Machine:
         """Returns the console's output up to the end of the first line that matches."""
         deadline = time.monotonic() + TIMEOUT
         while not (found := re.search(f"({pattern}).*\n".encode(), self.unread)):
-            patience = max(0, deadline - time.monotonic())
-            ready = select.select([self.process.stdout], [], [], patience)
+            ready = select.select([self.process.stdout], [], [], 1)
+            if not ready[0] and time.monotonic() < deadline:
+                # QEMU can fall silent with input waiting. This wakes its main loop, and no more.
+                os.killpg(self.process.pid, signal.SIGCONT)
+                continue
             more = os.read(self.process.stdout.fileno(), 4096) if ready[0] else b""
             assert more, f"no {pattern!r} in {self.unread!r}"
             self.unread += more.replace(b"\r", b"")

@@ -6,6 +6,7 @@
 #include "board/settings.h"
 
 enum {
+    MPU_UNIT = 32, /* an MPU keeps the core inside its code to this precision */
     RAM_UNIT = 16, /* the jump wipes RAM in these steps */
     DEFAULT_BOOT_RAM = 16 << 10,
     LEAST_RAM = 1 << 10,
@@ -99,7 +100,8 @@ static void check_ram(const struct board *board)
     }
     keep_apart(&board->ram, &board->code);
     check_aligned(&board->ram, 4);
-    check_aligned(&board->tcm, 4);
+    check_aligned(&board->code, MPU_UNIT);
+    check_aligned(&board->tcm, MPU_UNIT);
     check_aligned(&board->shared, 4);
     check_aligned(&board->boot_ram, RAM_UNIT);
     if (board->shared.size > SHARED_MAX)

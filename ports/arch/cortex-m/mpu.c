@@ -2,10 +2,6 @@
 #include "arch/cortex-m/cortex_m.h"
 
 enum {
-    CTRL_ENABLE = 1 << 0,
-    CTRL_PRIVDEFENA = 1 << 2, /* the default memory map applies outside the regions */
-    RASR_ENABLE = 1 << 0,
-    RASR_WRITE_THROUGH = 1 << 17,
     RASR_READ_ONLY = 6 << 24,
     SMALLEST_PART_BITS = 5,
     LARGEST_PART_BITS = 28,
@@ -36,7 +32,7 @@ static uint32_t cover(uint32_t address, uint32_t size)
 bool kb_cortex_m_write_protect(uint32_t address, uint32_t size)
 {
     /* The highest regions win where regions overlap, and applications start from the lowest. */
-    for (uint32_t region = MPU_TYPE >> 8 & 0xff; region > 0 && size > 0; region--) {
+    for (uint32_t region = kb_mpu_regions(); region > 0 && size > 0; region--) {
         MPU_RNR = region - 1;
         if (MPU_RASR & RASR_ENABLE)
             continue;

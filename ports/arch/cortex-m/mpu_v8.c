@@ -1,33 +1,23 @@
 /* The MPU of Armv8-M, whose regions have a base and a limit, each a multiple of 32 bytes. */
 #include "arch/cortex-m/cortex_m.h"
 
-#define MPU_RLAR  KB_REGISTER(0xe000eda0)
-#define MPU_MAIR1 KB_REGISTER(0xe000edc4)
-
-enum {
-    CTRL_ENABLE = 1 << 0,
-    CTRL_PRIVDEFENA = 1 << 2, /* the default memory map applies outside the regions */
-    RBAR_READ_ONLY = 3 << 1,
-    RLAR_ENABLE = 1 << 0,
-    RLAR_LAST_ATTRIBUTE = 7 << 1,
-    GRANULE = 32,
-};
+enum { RBAR_READ_ONLY = 3 << 1, RLAR_LAST_ATTRIBUTE = 7 << 1 };
 
 #define MAIR1_LAST_WRITE_THROUGH UINT32_C(0xaa000000)
 
 bool kb_armv8m_write_protect(uint32_t address, uint32_t size)
 {
-    if ((address | size) % GRANULE)
+    if ((address | size) % MPU_GRANULE)
         return false;
 
     /* Applications start from the lowest region and the first attribute. */
     MPU_MAIR1 = MAIR1_LAST_WRITE_THROUGH;
-    for (uint32_t region = MPU_TYPE >> 8 & 0xff; region > 0 && size > 0; region--) {
+    for (uint32_t region = kb_mpu_regions(); region > 0 && size > 0; region--) {
         MPU_RNR = region - 1;
         if (MPU_RLAR & RLAR_ENABLE)
             continue;
         MPU_RBAR = address | RBAR_READ_ONLY;
-        MPU_RLAR = (address + size - GRANULE) | RLAR_LAST_ATTRIBUTE | RLAR_ENABLE;
+        MPU_RLAR = (address + size - MPU_GRANULE) | RLAR_LAST_ATTRIBUTE | RLAR_ENABLE;
         size = 0;
     }
     MPU_RNR = 0;

@@ -1,4 +1,4 @@
-/* The system registers of Armv6-M and Armv7-M that the port uses, by their architectural names. */
+/* The system registers that the port uses, by their architectural names. */
 #ifndef KB_CORTEX_M_REGISTERS_H
 #define KB_CORTEX_M_REGISTERS_H
 
@@ -28,6 +28,11 @@
 #define MPU_RBAR KB_REGISTER(0xe000ed9c)
 #define MPU_RASR KB_REGISTER(0xe000eda0)
 
+/* Armv8-M has these in place of the last. */
+#define MPU_RLAR  KB_REGISTER(0xe000eda0)
+#define MPU_MAIR0 KB_REGISTER(0xe000edc0)
+#define MPU_MAIR1 KB_REGISTER(0xe000edc4)
+
 #define CACHE_ICIALLU  KB_REGISTER(0xe000ef50)
 #define CACHE_DCISW    KB_REGISTER(0xe000ef60)
 #define CACHE_DCCIMVAC KB_REGISTER(0xe000ef70)
@@ -41,7 +46,20 @@ enum {
     AIRCR_SYSRESETREQ = 0x05fa0004, /* with the register's key */
     CCR_DC = 1 << 16,
     CCR_IC = 1 << 17,
+    CTRL_ENABLE = 1 << 0,
+    CTRL_PRIVDEFENA = 1 << 2, /* the default memory map applies outside the MPU's regions */
+    RASR_ENABLE = 1 << 0,
+    RASR_WRITE_THROUGH = 2 << 16,
+    RASR_WRITE_BACK = 3 << 16,
+    RLAR_ENABLE = 1 << 0,
+    MPU_GRANULE = 32,
 };
+
+/* 0 on a core without an MPU. */
+static inline uint32_t kb_mpu_regions(void)
+{
+    return MPU_TYPE >> 8 & 0xff;
+}
 
 /* Completes every memory access, and makes the next instruction see the effect. */
 static inline __attribute__((always_inline)) void kb_barrier(void)

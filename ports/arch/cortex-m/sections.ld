@@ -34,6 +34,10 @@ SECTIONS
         kb_bss_end = .;
     } > RAM
 
+    kb_code_start = ORIGIN(CODE);
+    kb_code_end = ORIGIN(CODE) + LENGTH(CODE);
+    kb_tcm_start = ORIGIN(HOT);
+    kb_tcm_end = ORIGIN(HOT) + LENGTH(HOT);
     kb_ram_start = ORIGIN(RAM);
     kb_stack_top = ORIGIN(RAM) + LENGTH(RAM);
 }

@@ -20,6 +20,7 @@ begin plain
     call    kb_riscv_lock_pmp
     tail    kb_riscv_sleep
 1:  la      sp, kb_stack_top
+    la      gp, kb_bss_end          /* the shadow stack */
     tail    kb_riscv_start
 
 /* An application that is started on every hart runs on the first. */

@@ -22,9 +22,12 @@ SECTIONS
         . = ALIGN(4);
         kb_zeroed_end = .;
         *(.noinit.*)
+        . = ALIGN(8);
         kb_bss_end = .;
     } > RAM
 
+    kb_code_start = ORIGIN(CODE);
+    kb_code_end = ORIGIN(CODE) + LENGTH(CODE);
     kb_ram_start = ORIGIN(RAM);
     kb_stack_top = ORIGIN(RAM) + LENGTH(RAM);
 

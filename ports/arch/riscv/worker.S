@@ -15,6 +15,7 @@ function kb_riscv_worker
     la      sp, stacks
     slli    t0, a0, STACK_BITS
     add     sp, sp, t0
+    addi    gp, sp, -(1 << STACK_BITS) /* the shadow stack */
     la      s0, kb_riscv_mailbox
     add     s0, s0, a0
     call    kb_riscv_work

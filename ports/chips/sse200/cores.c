@@ -63,7 +63,9 @@ static void park(unsigned count)
 /* Only assembly calls it. */
 __attribute__((used)) void kb_sse200_work(void)
 {
-    current_work(current_job, 1);
+    if (!kb_core_guard()) /* each core has its own MPU */
+        current_work(current_job, 1);
+    kb_core_unguard();
 }
 
 const struct kb_cores kb_board_cores = {start, sleep, wake, park};

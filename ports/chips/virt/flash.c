@@ -5,13 +5,14 @@
 
 #define CELLS(address) (*(volatile uint32_t *)(uintptr_t)(address))
 #define IN_RAM         __attribute__((section(".ram_text"), noinline))
+#define INLINED        inline __attribute__((always_inline)) /* a prologue would run from flash */
 #define BOTH(code)     (UINT32_C(0x00010001) * (code))
 
 enum { ERASE = 0x20, CLEAR_STATUS = 0x50, CONFIRM = 0xd0, WRITE_BUFFER = 0xe8, READ_ARRAY = 0xff };
 enum { STATUS_READY = 0x80, STATUS_ERRORS = 0x3a };
 enum { BUFFER_SIZE = 4096, POLLS_MAX = 1 << 28 };
 
-static IN_RAM bool becomes_ready(const volatile uint32_t *cells)
+static INLINED bool becomes_ready(const volatile uint32_t *cells)
 {
     for (uint32_t polls = 0; polls < POLLS_MAX; polls++)
         if ((*cells & BOTH(STATUS_READY)) == BOTH(STATUS_READY))
@@ -19,7 +20,7 @@ static IN_RAM bool becomes_ready(const volatile uint32_t *cells)
     return false;
 }
 
-static IN_RAM kb_status confirm(volatile uint32_t *cells)
+static INLINED kb_status confirm(volatile uint32_t *cells)
 {
     *cells = BOTH(CONFIRM);
     kb_status status = !becomes_ready(cells)          ? KB_FLASH_DEAD
@@ -68,11 +69,17 @@ static kb_status program(const struct kb_flash *flash, uint32_t address, const v
     return status;
 }
 
-static IN_RAM kb_status erase(const struct kb_flash *flash, uint32_t address, uint32_t size)
+static IN_RAM kb_status erase_block(volatile uint32_t *cells)
+{
+    *cells = BOTH(ERASE);
+    return confirm(cells);
+}
+
+/* Not in RAM itself: a bootloader calls nothing there through a pointer. */
+static kb_status erase(const struct kb_flash *flash, uint32_t address, uint32_t size)
 {
     (void)flash, (void)size;
-    CELLS(address) = BOTH(ERASE);
-    return confirm(&CELLS(address));
+    return erase_block(&CELLS(address));
 }
 
 const struct kb_flash_driver kb_virt_flash = {kb_memory_read, program, erase, kb_memory_map};

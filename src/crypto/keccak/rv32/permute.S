@@ -15,9 +15,8 @@
 #define EFFECTS  s2, s3, s4, s5, s6, s7, s8, s9, s10, s11
 
 .set NEXT_CONSTANT, 0
-.set SAVED, 4
-.set COPY, 56
-.set FRAME, 256
+.set COPY, 8
+.set FRAME, 208
 
 /* Runs `action REGISTER, first, second` on the register at `index` in the list. */
 .macro pick index, action, first, second, register, more:vararg
@@ -38,14 +37,6 @@
     .else
         mv \parity, \word
     .endif
-.endm
-
-.macro saved_registers transfer
-    .set offset, SAVED
-    .irp register, ra, s0, s1, EFFECTS
-        \transfer \register, offset(sp)
-        .set offset, offset + 4
-    .endr
 .endm
 
 /* The effect on a column, from the parities to its left and right. */
@@ -102,8 +93,7 @@
 
 /* void kb_keccak_permute(uint64_t lanes[25]) */
 function kb_keccak_permute
-    addi sp, sp, -FRAME
-    saved_registers sw
+    enter_frame 12, FRAME
     mv s0, a0
     addi s1, sp, COPY
     .irp parity, PARITIES
@@ -148,9 +138,7 @@ function kb_keccak_permute
     addi a0, a0, 8
     lla a1, .Lconstants + 8 * 24
     bne a0, a1, .Lround
-    saved_registers lw
-    addi sp, sp, FRAME
-    ret
+    leave_frame 12, FRAME
 end_function kb_keccak_permute
 
     .section .rodata.kb_keccak_constants, "a"

@@ -10,13 +10,11 @@
 #include "crypto/p256/rv32/field.inc"
 
 .equ RESULT, 64
-.equ RETURN, 68
 .equ FRAME, 80
 
 .macro product kernel
-    addi    sp, sp, -FRAME
+    enter_frame 0, FRAME
     sw      a0, RESULT(sp)
-    sw      ra, RETURN(sp)
     mv      a0, sp
     call    \kernel
 .endm
@@ -71,7 +69,6 @@ reduce:
     addi    t0, t0, -1
 
     lw      t6, RESULT(sp)
-    lw      ra, RETURN(sp)
-    addi    sp, sp, FRAME
-    tail    kb_p256_correct_and_store
+    call    kb_p256_correct_and_store
+    leave_frame 0, FRAME
 end_function kb_p256_mul

@@ -9,10 +9,10 @@
  * ra              the message while it is loaded, then the round constants */
 #include "base/kernel.inc"
 
-    .set CHAIN, 52 /* the frame starts with the saved registers */
-    .set NEXT, 56
-    .set COUNT, 60
-    .set FRAME, 64
+    .set CHAIN, 0
+    .set NEXT, 4
+    .set COUNT, 8
+    .set FRAME, 16
 
 #define RING x8, x9, x18, x19, x20, x21, x22, x23, x24, x25, x26, x27, x28, x29, x30, x31
 
@@ -80,11 +80,8 @@
     .endr
 .endm
 
-#define SAVED ra, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11
-
 function kb_sha256_blocks
-    addi sp, sp, -FRAME
-    transfer sw, sp, SAVED
+    enter_frame 12, FRAME
     sw a0, CHAIN(sp)
     mv ra, a1
     mv t1, a2
@@ -128,7 +125,5 @@ function kb_sha256_blocks
     addi t1, t1, -1
     bnez t1, .Lblock
 
-    transfer lw, sp, SAVED
-    addi sp, sp, FRAME
-    ret
+    leave_frame 12, FRAME
 end_function kb_sha256_blocks

@@ -1,0 +1,49 @@
+/* Lets the core run the bootloader's code and nothing else, through the MPU of Armv8-M. Its regions
+ * must not overlap, so they forbid the memory around the code. */
+#include "arch/cortex-m/guard.h"
+
+enum {
+    RBAR_NEVER_EXECUTE = 1 << 0,
+    MAIR0_FIRST_WRITE_THROUGH = 0xaa,
+    REGIONS_NEEDED = 4, /* two stretches of memory, and two holes */
+};
+
+static void forbid(uint32_t start, uint32_t end)
+{
+    if (start >= end)
+        return;
+    MPU_RBAR = start | RBAR_NEVER_EXECUTE;
+    MPU_RLAR = (end - MPU_GRANULE) | RLAR_ENABLE;
+    MPU_RNR++;
+}
+
+static void forbid_around_code(uint32_t start, uint32_t end)
+{
+    bool hot_first = KB_HOT.start < KB_CODE.start;
+    const struct kb_code_range holes[] = {hot_first ? KB_HOT : KB_CODE,
+                                          hot_first ? KB_CODE : KB_HOT};
+
+    for (const struct kb_code_range *hole = holes; hole < holes + 2; hole++) {
+        if (hole->start >= start && hole->start < end) {
+            forbid(start, hole->start);
+            start = hole->end;
+        }
+    }
+    forbid(start, end);
+}
+
+const char *kb_core_guard(void)
+{
+    if (!kb_mpu_regions())
+        return NULL;
+    if (kb_mpu_regions() < REGIONS_NEEDED ||
+        (KB_CODE.start | KB_CODE.end | KB_HOT.start | KB_HOT.end) % MPU_GRANULE)
+        return KB_UNGUARDED;
+    kb_core_unguard();
+    MPU_MAIR0 = MAIR0_FIRST_WRITE_THROUGH;
+    forbid_around_code(0x00000000, 0x40000000);
+    forbid_around_code(0x60000000, 0xa0000000); /* the core runs nothing from anywhere else */
+    MPU_CTRL = CTRL_ENABLE | CTRL_PRIVDEFENA;
+    kb_barrier();
+    return NULL;
+}
