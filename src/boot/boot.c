@@ -74,6 +74,8 @@ kb_status kb_boot(const struct kb_config *config)
     do {
         standing = boot->state.now.key_standing;
         boot->running = verify_running(boot);
+        if (keys_changed(boot, standing)) /* only by a write that a glitch has sent astray */
+            return KB_KEY_RETIRED;
         if (boot->running == KB_OK && boot->state.now.phase == KB_IDLE)
             kb_raise_floors(boot);
     } while (++round < ROUNDS_MAX && (keys_changed(boot, standing) || change(boot, to_recover)));

@@ -54,7 +54,7 @@ kb_status kb_trailer_reset(const struct kb_layout *layout, const struct kb_area 
 {
     KB_TRY(kb_area_erase(slot, slot->size - kb_trailer_depth(layout, KB_SWAP_INFO), slot->size));
     for (int field = KB_COPY_DONE; field >= KB_MAGIC; field--)
-        if (fields >> field & 1)
-            KB_TRY(kb_trailer_set(layout, slot, (enum kb_field)field));
+        if (fields >> field & 1) /* whatever a glitch makes of `field`, it stays in the trailer */
+            KB_TRY(kb_trailer_set(layout, slot, (enum kb_field)(kb_opaque((uint32_t)field) % 4)));
     return KB_OK;
 }

@@ -58,7 +58,9 @@ static kb_status verify_idle(struct kb_boot *boot, unsigned index, enum kb_purpo
     const struct kb_area *window = &kb_slots_of(boot, index)->window;
     const struct kb_strategy *strategy = kb_config_of(boot)->strategy;
 
-    KB_TRY(kb_verify_idle(boot, index, slot, strategy->place ? window : slot, purpose));
+    kb_status status = kb_verify_idle(boot, index, slot, strategy->place ? window : slot, purpose);
+    kb_image_of(boot, index)->verdict = KB_REFUSE; /* a glitch that strays here must not start it */
+    KB_TRY(status);
     return strategy->fits ? strategy->fits(boot, index, window) : KB_OK;
 }
 

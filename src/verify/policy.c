@@ -97,8 +97,9 @@ void kb_raise_floors(struct kb_boot *boot)
     if (kb_state_commit(&boot->state) != KB_OK)
         return;
     KB_EACH (boot, index, kb_all_images(boot)) {
-        const struct kb_image *image = kb_image_of(boot, index);
-        const volatile uint32_t *wanted = &image->counter;
+        /* The verdict is read through the same register, and so vouches for it. */
+        const volatile struct kb_image *image = kb_pinned(kb_image_of(boot, index));
+        const uint32_t wanted = image->counter;
         uint32_t floor;
         bool has_room;
 
@@ -109,8 +110,8 @@ void kb_raise_floors(struct kb_boot *boot)
         /* The second turn mends a value that a glitch has spoilt, so the test and the raise each
          * load their own. A raise that fails is tried again at the next boot. */
         for (unsigned turn = 0; counter && turn < 2; turn++)
-            if (counter->read(boot, index, &floor, &has_room) == KB_OK && floor != *wanted)
-                counter->raise(boot, index, *wanted);
+            if (counter->read(boot, index, &floor, &has_room) == KB_OK && floor != wanted)
+                counter->raise(boot, index, image->counter);
     }
     if (kb_config_of(boot)->keyring)
         kb_config_of(boot)->keyring->obey(boot);
