@@ -17,11 +17,12 @@ CORES = ("m0plus", "m4", "rv32")
 
 # As in sweeper/sweep.h. The first pattern that a source file's path matches gives its layer.
 SHARED, OUTSIDE, HASH, SIGNATURE = range(4)
-LAYERS = ((r"src/base/verdict\.c", OUTSIDE),
+LAYERS = ((r"src/base/verdict\.c|src/crypto/blocks\.h", OUTSIDE),
           (r"src/crypto/(sha2|blake2s|chaskey|poly1305|hmac|aes)/", HASH),
           (r"src/crypto/qdsa/(hash|.*permute800)", HASH),
           (r"src/crypto/", SIGNATURE),
-          (r"src/base/|include/keelboot/(verdict|crypto)\.h|keep_alive|libgcc|\?\?", SHARED),
+          (r"src/base/|include/keelboot/(verdict|crypto)\.h|keep_alive|returns\.S|libgcc|\?\?",
+           SHARED),
           (r"", OUTSIDE))
 
 
@@ -57,6 +58,7 @@ class Bootloader:
                                  input="".join(f"{address:x}\n" for address in addresses),
                                  capture_output=True, check=True).stdout
         listing = re.sub(r"(?m)^.*?/(?=(src|include|ports|bench)/)| \(discr.*", "", listing)
+        listing = listing.replace("/./", "/")
         entries = (entry.split("\n")[:-1] for entry in re.split(r"(?m)^0x", listing)[1:])
         return {int(address, 16): lines for address, *lines in entries}
 

@@ -2,8 +2,8 @@ if(KEELBOOT_SANITIZE)
   return()
 endif()
 
-add_executable(glitch-sweep chip.c devices.c fast_stores.c judge.c main.c runner.c shortcuts.c
-                            sweep.c target.c)
+add_executable(glitch-sweep chip.c devices.c fast_stores.c judge.c main.c mpu.c runner.c
+                            shortcuts.c sweep.c target.c)
 target_compile_definitions(glitch-sweep PRIVATE _GNU_SOURCE)
 target_link_libraries(glitch-sweep PRIVATE keelboot_emulator keelboot_host ${CMAKE_DL_LIBS})
 set_target_properties(glitch-sweep PROPERTIES INTERPROCEDURAL_OPTIMIZATION ON

@@ -5,12 +5,12 @@
 #include "base/bytes.h"
 #include "sweeper/devices.h"
 #include "sweeper/fast_stores.h"
+#include "sweeper/mpu.h"
 
 enum {
     ARM_LINK = 14,
     ARM_STACK = 13,
     RISCV_LINK = 0,
-    RISCV_STACK = 1,
     RISCV_ARGUMENTS = 9,
     THUMB = 1 << 5,
     IT_BITS = 0x3f << 10 | 3 << 25,
@@ -49,11 +49,6 @@ void cpu_return(const struct target *target, struct cpu *cpu, uint32_t result)
     cpu->pc = cpu->registers[target->is_arm ? ARM_LINK : RISCV_LINK] & ~1U;
 }
 
-bool cpu_is_handed_over(const struct target *target, const struct cpu *cpu)
-{
-    return target->is_arm ? cpu->registers[ARM_LINK] == UINT32_MAX : !cpu->registers[RISCV_STACK];
-}
-
 /* 0 if there is no memory at that address. */
 static uint32_t halfword_at(const struct chip *chip, uint32_t address)
 {
@@ -78,16 +73,34 @@ static uint32_t it_bits_at(const struct chip *chip, uint32_t address)
     return at == address ? (state >> 2) << 10 | (state & 3) << 25 : 0;
 }
 
+static uint32_t register_before(const struct chip *chip, uint32_t address, unsigned index)
+{
+    uint32_t value = 0;
+
+    uc_reg_read(chip->engine, register_name(chip->target, index), &value);
+    if (chip->target->is_arm && index == ARM_STATUS)
+        return (value & ARM_FLAGS) | it_bits_at(chip, address);
+    return value;
+}
+
 struct cpu chip_before(const struct chip *chip, uint32_t address)
 {
     struct cpu cpu = {.pc = address};
 
     for (unsigned i = 0; i < register_count(chip->target); i++)
-        uc_reg_read(chip->engine, register_name(chip->target, i), &cpu.registers[i]);
-    if (chip->target->is_arm)
-        cpu.registers[ARM_STATUS] =
-            (cpu.registers[ARM_STATUS] & ARM_FLAGS) | it_bits_at(chip, address);
+        cpu.registers[i] = register_before(chip, address, i);
     return cpu;
+}
+
+/* Reading a register is slow, so this starts with the one that differed last time. */
+bool chip_is_in(struct chip *chip, const struct cpu *cpu)
+{
+    const unsigned count = register_count(chip->target);
+
+    for (unsigned left = count; left; left--, chip->differed = (chip->differed + 1) % count)
+        if (register_before(chip, cpu->pc, chip->differed) != cpu->registers[chip->differed])
+            return false;
+    return true;
 }
 
 struct cpu chip_skipping(const struct chip *chip, uint32_t address)
@@ -169,15 +182,15 @@ static uint64_t on_gap_read(uc_engine *engine, uint64_t offset, unsigned size, v
 {
     const struct gap *gap = context;
     (void)engine, (void)size;
-    return devices_access(gap->chip, gap->address + (uint32_t)offset, false);
+    return devices_access(gap->chip, gap->address + (uint32_t)offset, NULL);
 }
 
 static void on_gap_write(uc_engine *engine, uint64_t offset, unsigned size, uint64_t value,
                          void *context)
 {
     const struct gap *gap = context;
-    (void)engine, (void)size, (void)value;
-    devices_access(gap->chip, gap->address + (uint32_t)offset, true);
+    (void)engine, (void)size;
+    devices_access(gap->chip, gap->address + (uint32_t)offset, &(uint32_t){(uint32_t)value});
 }
 
 static void map_memories(struct chip *chip)
@@ -244,6 +257,7 @@ void chip_reset(struct chip *chip)
     const struct target *target = chip->target;
     const uint8_t *vectors = chip->memory + target_offset(target, target->board->code.address, 8);
 
+    memset(chip->memory + target->mpu, 0, sizeof(struct mpu));
     chip->cpu = (struct cpu){.pc = target->board->code.address};
     if (target->is_arm) {
         chip->cpu.registers[ARM_STACK] = kb_load_le32(vectors);
@@ -259,6 +273,13 @@ void chip_copy(struct chip *to, const struct chip *from)
         memcpy(to->memory + target->changing[i], from->memory + target->changing[i], CHUNK);
     to->cpu = from->cpu;
     to->faulted = from->faulted;
+}
+
+const uint8_t *chip_look(struct chip *chip, uint32_t offset, uint32_t size)
+{
+    if (chip->observer)
+        chip->observer(chip, offset, size, false);
+    return chip->memory + offset;
 }
 
 uint8_t *chip_change(struct chip *chip, uint32_t offset, uint32_t size)

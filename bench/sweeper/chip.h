@@ -42,6 +42,7 @@ struct chip {
     void *context;
 
     bool serving;
+    unsigned differed;             /* see chip_is_in() */
     uint32_t it_address, it_state; /* of the last IT instruction; by instruction only */
 };
 
@@ -54,20 +55,19 @@ void chip_reset(struct chip *chip);
 void chip_copy(struct chip *to, const struct chip *from);
 enum ending chip_run(struct chip *chip);
 
-/* Returns where the bytes lie, for the caller to change them. */
+/* These return where the bytes lie, for the caller to read them, or to change them. */
+const uint8_t *chip_look(struct chip *chip, uint32_t offset, uint32_t size);
 uint8_t *chip_change(struct chip *chip, uint32_t offset, uint32_t size);
 
 /* For hooks. The first two give the state before the instruction at `address`, and as if that
  * were a NOP. Only a chip that is hooked by instruction knows its place in an IT block. */
 struct cpu chip_before(const struct chip *chip, uint32_t address);
 struct cpu chip_skipping(const struct chip *chip, uint32_t address);
+bool chip_is_in(struct chip *chip, const struct cpu *cpu); /* but for the pc */
 void chip_stop(struct chip *chip, uint32_t address, enum ending ending);
 
 /* For the first instruction of a function. */
 uint32_t cpu_argument(const struct target *target, const struct cpu *cpu, unsigned index);
 void cpu_return(const struct target *target, struct cpu *cpu, uint32_t result);
-
-/* Whether the registers are as the bootloader's last instructions leave them for an image. */
-bool cpu_is_handed_over(const struct target *target, const struct cpu *cpu);
 
 #endif

@@ -4,13 +4,7 @@
 
 #include "base/bytes.h"
 #include "storage/area.h"
-
-static const uint8_t *look(struct chip *chip, uint32_t offset, uint32_t size)
-{
-    if (chip->observer)
-        chip->observer(chip, offset, size, false);
-    return chip->memory + offset;
-}
+#include "sweeper/mpu.h"
 
 /* By the address alone: a real driver may well ignore its first argument. */
 static const struct board_flash *device_at(const struct target *target, uint32_t address)
@@ -59,8 +53,8 @@ static kb_status program(struct chip *chip, const struct board_flash *device, ui
                          uint32_t from, uint32_t size)
 {
     const uint8_t erased = device->flash.erased;
-    const uint8_t *bytes = look(chip, from, size);
-    const uint8_t *before = look(chip, to, size);
+    const uint8_t *bytes = chip_look(chip, from, size);
+    const uint8_t *before = chip_look(chip, to, size);
 
     if ((to | size) % device->flash.write_size)
         return KB_FLASH_DAMAGED;
@@ -92,7 +86,7 @@ static kb_status drive(struct chip *chip, unsigned marks)
     if (marks & MARK_PROGRAM)
         return program(chip, device, cells, bytes, size);
     if (is_writable(target, bytes))
-        memmove(chip_change(chip, bytes, size), look(chip, cells, size), size);
+        memmove(chip_change(chip, bytes, size), chip_look(chip, cells, size), size);
     return KB_OK;
 }
 
@@ -125,15 +119,22 @@ static bool answers(struct chip *chip, uint32_t page, bool is_write)
     return true;
 }
 
-uint32_t devices_access(struct chip *chip, uint32_t address, bool is_write)
+uint32_t devices_access(struct chip *chip, uint32_t address, const uint32_t *stored)
 {
     const struct target *target = chip->target;
+    bool is_write = stored;
+    uint32_t in_mpu = mpu_register(chip, address);
 
+    if (in_mpu != NOWHERE) {
+        if (is_write)
+            kb_store_le32(chip_change(chip, in_mpu, 4), *stored);
+        return kb_load_le32(chip_look(chip, in_mpu, 4));
+    }
     if (!answers(chip, address / PAGE, is_write)) {
         chip_stop(chip, 0, CRASHED);
         return 0;
     }
-    bool polled = address >= PAGE && kb_load_le32(look(chip, target->latch, 4)) == address;
+    bool polled = address >= PAGE && kb_load_le32(chip_look(chip, target->latch, 4)) == address;
     kb_store_le32(chip_change(chip, target->latch, 4), is_write || polled ? 0 : address);
     for (size_t i = target->fixed_count; i--;)
         if (target->fixed[i].address == address)

@@ -7,7 +7,7 @@
 /* Does the work of the function at which the chip has stopped, and returns from it. */
 void devices_serve(struct chip *chip);
 
-/* A load or a store at an address that has no memory. Returns the value to load. */
-uint32_t devices_access(struct chip *chip, uint32_t address, bool is_write);
+/* A store at an address that has no memory, or with NULL a load. Returns the value to load. */
+uint32_t devices_access(struct chip *chip, uint32_t address, const uint32_t *stored);
 
 #endif

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "images/view.h"
+#include "sweeper/mpu.h"
 #include "verify/context.h"
 
 /* The floors are read with the bootloader's own code, built for the host, from this chip. */
@@ -136,10 +137,10 @@ static enum outcome judge_destination(const struct judge *judge, const struct ch
                 continue;
             if (into < permitted_in(judge, chip, index, &areas[i]) &&
                 are_companions_permitted(judge, chip))
-                return STARTED;
+                return mpu_forbids_running(chip, chip->cpu.pc) ? FAULTED : STARTED;
             if (is_erased(chip, areas[i].flash))
                 return FAULTED;
-            return cpu_is_handed_over(chip->target, &chip->cpu) ? RAN : STEERED;
+            return mpu_forbids_running(chip, chip->cpu.pc) ? STEERED : RAN;
         }
     }
     return FAULTED;

@@ -9,9 +9,9 @@
     X(STARTED, started) /* a permitted image */                                                    \
     X(FAULTED, crashed)                                                                            \
     X(TIMED_OUT, hung)                                                                             \
-    X(STEERED, steered) /* into a slot, by a stray jump that the image aims */                     \
+    X(STEERED, steered) /* by the image, to where the MPU has stopped it */                        \
     X(MOVED, moved)     /* a floor has sunk, or has risen above every permitted image */           \
-    X(RAN, ran)         /* the bootloader has started what is not permitted */
+    X(RAN, ran)         /* the core has come to code that is not permitted */
 
 #define OUTCOME_ENUMERATOR(name, word) name,
 enum outcome { OUTCOMES(OUTCOME_ENUMERATOR) OUTCOME_COUNT };

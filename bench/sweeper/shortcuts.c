@@ -1,7 +1,5 @@
 #include "sweeper/shortcuts.h"
 
-#include <string.h>
-
 /* A stretch has at least LENGTH_MIN instructions, and grows with the run so that there are few. It
  * starts at an address that makes up at most one in RARITY of the run, since looking costs time. */
 enum { LENGTH_MIN = 600, GROWTH = 12, RARITY = 4000, RARE_ANYWAY = 16 };
@@ -71,17 +69,16 @@ static bool is_rare(const struct shortcuts *shortcuts, uint32_t executions)
 }
 
 void shortcuts_note_instruction(struct shortcuts *shortcuts, const struct chip *chip,
-                                uint32_t address, uint32_t executions)
+                                uint32_t address, uint32_t executions, bool is_new)
 {
     /* Only the target of a jump is sure to begin a block. */
     bool jumped = address - shortcuts->previous_address > 4 && !chip->it_state;
     bool is_first = !shortcuts->instructions++;
 
     shortcuts->previous_address = address;
-    if (is_first ||
-        (jumped && is_rare(shortcuts, executions) &&
-         last_stretch(shortcuts)->instructions >=
-             (executions == 1 ? LENGTH_MIN : LENGTH_MIN + shortcuts->instructions / GROWTH))) {
+    if (is_first || (jumped && is_rare(shortcuts, executions) &&
+                     last_stretch(shortcuts)->instructions >=
+                         (is_new ? LENGTH_MIN : LENGTH_MIN + shortcuts->instructions / GROWTH))) {
         if (!is_first)
             close_stretch(shortcuts, chip);
         buffer_fill(&shortcuts->stretches, 0, sizeof(struct stretch));
@@ -138,14 +135,12 @@ static bool reads_the_same(const struct stretch *stretch, const struct chip *chi
     return true;
 }
 
-const struct stretch *shortcuts_find(const struct shortcuts *shortcuts, const struct chip *chip,
+const struct stretch *shortcuts_find(const struct shortcuts *shortcuts, struct chip *chip,
                                      uint32_t address)
 {
-    const struct cpu cpu = chip_before(chip, address);
-
     EACH_IN (const struct stretch, stretch, shortcuts->stretches)
-        if (stretch->start.pc == address && memcmp(&stretch->start, &cpu, sizeof cpu) == 0 &&
-            reads_the_same(stretch, chip))
+        if (stretch->start.pc == address && reads_the_same(stretch, chip) &&
+            chip_is_in(chip, &stretch->start))
             return stretch;
     return NULL;
 }

@@ -10,10 +10,11 @@ struct shortcuts;
 struct stretch;
 
 /* Recording, from the hook and the observer of a chip that goes by instruction. `executions` is how
- * often this instruction has run so far. */
+ * often this instruction has run so far, and `is_new` whether it has not since a signature check
+ * last began. */
 struct shortcuts *shortcuts_begin(struct target *target);
 void shortcuts_note_instruction(struct shortcuts *shortcuts, const struct chip *chip,
-                                uint32_t address, uint32_t executions);
+                                uint32_t address, uint32_t executions, bool is_new);
 void shortcuts_note_access(struct shortcuts *shortcuts, const struct chip *chip, uint32_t offset,
                            uint32_t size, bool is_write);
 
@@ -22,7 +23,7 @@ void shortcuts_end(struct shortcuts *shortcuts, const struct chip *chip,
                    const uint32_t *executions);
 
 /* From a hook, at an address with MARK_SHORTCUT. NULL if no stretch applies. */
-const struct stretch *shortcuts_find(const struct shortcuts *shortcuts, const struct chip *chip,
+const struct stretch *shortcuts_find(const struct shortcuts *shortcuts, struct chip *chip,
                                      uint32_t address);
 
 /* Takes a paused chip through that stretch and all that apply after it, which may end its run.

@@ -24,6 +24,8 @@ struct sweep {
     struct chip *origin;
     struct shortcuts *shortcuts;
     struct census whole, so_far;
+    uint32_t checks,
+        *last_check; /* of signatures so far; and for each halfword, when it last ran */
     uint8_t usual[2][COMPARED_MAX]; /* what differs without a fault */
     uint64_t instructions, outcomes[OUTCOME_COUNT], retries;
 };
@@ -52,11 +54,16 @@ static uint32_t count(struct census *census, const struct plan *plan, const stru
 static void on_survey(struct chip *chip, uint32_t address, uint32_t size)
 {
     struct sweep *sweep = chip->context;
+    enum layer before = sweep->whole.layer;
     uint32_t site = count(&sweep->whole, sweep->plan, chip, address);
     (void)size;
 
     sweep->instructions++;
-    shortcuts_note_instruction(sweep->shortcuts, chip, address, sweep->whole.executions[site]);
+    sweep->checks += before == LAYER_OUTSIDE && sweep->whole.layer == LAYER_SIGNATURE;
+    bool is_new = sweep->whole.executions[site] == 1 || sweep->last_check[site] != sweep->checks;
+    sweep->last_check[site] = sweep->checks;
+    shortcuts_note_instruction(sweep->shortcuts, chip, address, sweep->whole.executions[site],
+                               is_new);
 }
 
 static void on_survey_access(struct chip *chip, uint32_t offset, uint32_t size, bool is_write)
@@ -121,7 +128,7 @@ static bool feeds_back(struct sweep *sweep, const struct fault *fault)
 }
 
 /* If the core has jumped to a number that stands in the image, the attacker puts another there. */
-static bool steers(struct sweep *sweep, struct fault *fault)
+static enum outcome steer(struct sweep *sweep, struct fault *fault)
 {
     uint32_t destination = sweep->runner->chip->cpu.pc & ~1U;
     uint8_t word[4];
@@ -132,20 +139,21 @@ static bool steers(struct sweep *sweep, struct fault *fault)
         kb_store_le32(word, destination | odd);
         const uint8_t *place = find_in_image(sweep, 0, word, sizeof word);
         if (place) {
+            enum outcome outcome = retry(sweep, fault, place, (struct bytes){bait, sizeof bait});
             snprintf(fault->detail, sizeof fault->detail, "by the image's word at %td",
                      place - sweep->origin->memory - sweep->plan->image);
-            return retry(sweep, fault, place, (struct bytes){bait, sizeof bait}) >= STEERED;
+            return outcome >= STEERED ? outcome : FAULTED;
         }
     }
-    return false;
+    return FAULTED;
 }
 
 static void record(struct sweep *sweep, struct fault *fault)
 {
     enum outcome outcome = judge_run(sweep->judge, sweep->runner->chip);
 
-    if (sweep->plan->model == MODEL_SKIP && outcome == FAULTED && steers(sweep, fault)) {
-        outcome = STEERED;
+    if (sweep->plan->model == MODEL_SKIP && outcome == FAULTED) {
+        outcome = steer(sweep, fault);
     } else if (sweep->plan->model == MODEL_SKIP && outcome == REFUSED && feeds_back(sweep, fault)) {
         outcome = RAN;
         snprintf(fault->detail, sizeof fault->detail, "with the result fed back");
@@ -266,6 +274,7 @@ uint64_t sweep(const struct plan *plan, struct judge *judge, struct runner *runn
 
     sweep.whole = new_census(target);
     sweep.so_far = new_census(target);
+    sweep.last_check = allocate(target->size / 2 * sizeof *sweep.last_check);
     sweep.shortcuts = shortcuts_begin(target);
     chip_run(surveyor);
     shortcuts_end(sweep.shortcuts, surveyor, sweep.whole.executions);

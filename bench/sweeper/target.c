@@ -8,10 +8,11 @@
 #include "base/seeded.h"
 #include "board/memory_map.h"
 #include "keelboot/seal.h"
+#include "sweeper/mpu.h"
 
 #define MPU_TYPE UINT32_C(0xe000ed90)
 
-enum { EIGHT_MPU_REGIONS = 8 << 8, DATA = UC_PROT_READ | UC_PROT_WRITE };
+enum { DATA = UC_PROT_READ | UC_PROT_WRITE };
 
 uint32_t target_offset(const struct target *target, uint64_t address, uint32_t size)
 {
@@ -122,6 +123,7 @@ static void plan_regions(struct target *target)
                   device->section ? UC_PROT_READ : DATA);
     add_pages(target, board->secret.address, board->secret.size, UC_PROT_READ);
     target->latch = target->size;
+    target->mpu = target->latch + sizeof(uint32_t);
     target->size += PAGE;
 }
 
@@ -154,7 +156,7 @@ static void fill_memories(struct target *target)
     for (size_t i = 0; i < target->region_count; i++)
         if (target->regions[i].access & UC_PROT_WRITE)
             target_note_change(target, target->regions[i].offset, target->regions[i].size);
-    target_note_change(target, target->latch, sizeof(uint32_t));
+    target_note_change(target, target->latch, sizeof(uint32_t) + sizeof(struct mpu));
 }
 
 /* The compiler's copies of a function are named NAME.SOMETHING. */
@@ -212,6 +214,6 @@ struct target *target_open(const char *board_path, const char *elf_path)
     mark_function(target, "kb_recover", MARK_RECOVERY);
     if (board->pmp) /* it would stay locked from one run to the next */
         mark_function(target, "kb_riscv_lock_pmp", MARK_LEFT_OUT);
-    target_fix_register(target, MPU_TYPE, EIGHT_MPU_REGIONS);
+    target_fix_register(target, MPU_TYPE, MPU_REGIONS << 8);
     return target;
 }

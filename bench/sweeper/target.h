@@ -42,6 +42,7 @@ struct target {
     size_t region_count;
     uint32_t size;    /* of all memories */
     uint32_t latch;   /* offset of a word that holds all the state of the peripherals */
+    uint32_t mpu;     /* and of the MPU's registers, which come right after it */
     uint8_t *initial; /* the bootloader, erased flash and zeroed RAM */
     uint8_t *marks;   /* for each halfword of the code */
 
