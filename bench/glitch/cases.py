@@ -112,6 +112,8 @@ class Cases:
             yield self.case(f"without-key-{number}", "--primary", self.sign(NEW, others))
 
     def rollbacks(self) -> Iterator[Case]:
+        if "version" in self.bootloader.setting("update", "rules"):
+            yield self.case("old-version", "--primary", self.sign((OLD[0], CURRENT[1])))
         if self.bootloader.setting("update", "counter") in ("", "none"):
             return
         old = self.sign(OLD)

@@ -1,5 +1,6 @@
 """The counts that have been published: bench/recorded/glitches.tsv, and its sums in the manual."""
 import argparse
+import fcntl
 from typing import Iterable
 
 from suite.figures import read_table, write_table
@@ -61,9 +62,11 @@ def tables(rows: list[Row]) -> dict[str, str]:
 
 
 def store(new: Row) -> None:
-    """A row takes the place of an earlier one for the same sweep."""
-    earlier = read_table(RECORD, COLUMNS) if RECORD.exists() else []
-    merged = {tuple(row[column] for column in IDENTITY): row for row in (*earlier, new)}
-    rows = [row for _, row in sorted(merged.items())]
-    write_table(RECORD, [COLUMNS, *([row[column] for column in COLUMNS] for row in rows)])
-    write_if_changed(PAGE, filled(PAGE, tables(rows)))
+    """A row takes the place of an earlier one for the same sweep. Several processes may record."""
+    with open(__file__) as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        earlier = read_table(RECORD, COLUMNS) if RECORD.exists() else []
+        merged = {tuple(row[column] for column in IDENTITY): row for row in (*earlier, new)}
+        rows = [row for _, row in sorted(merged.items())]
+        write_table(RECORD, [COLUMNS, *([row[column] for column in COLUMNS] for row in rows)])
+        write_if_changed(PAGE, filled(PAGE, tables(rows)))

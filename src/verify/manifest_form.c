@@ -106,9 +106,10 @@ static kb_status check_whole_payload(struct kb_image *image, const struct kb_tru
     const struct kb_hash *hash = key->hash;
     uint8_t stated[KB_DIGEST_MAX];
 
-    KB_TRY(kb_image_read(image, stated_at, stated, hash->size));
     if (image->payload_digested != hash)
         KB_TRY(digest_payload(image, trust, key));
+    /* Last, so that no register that a glitch leaves stale points at the hash's own result. */
+    KB_TRY(kb_image_read(image, stated_at, stated, hash->size));
     image->verdict += kb_same(image->payload_digest, stated, hash->size);
     return KB_OK;
 }

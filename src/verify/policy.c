@@ -36,6 +36,14 @@ kb_status kb_check_policy(const struct kb_boot *boot, unsigned index, const stru
     return KB_OK;
 }
 
+kb_status kb_confirm_header(const struct kb_image *image)
+{
+    struct kb_header stored;
+
+    KB_TRY(kb_image_read(image, 0, &stored, sizeof stored));
+    return kb_same(&stored, &image->header, sizeof stored) == KB_ACCEPT ? KB_OK : KB_DIGEST;
+}
+
 static kb_status judge(struct kb_boot *boot, unsigned index, const struct kb_area *area,
                        const struct kb_area *home, enum kb_purpose purpose)
 {

@@ -15,6 +15,9 @@ KB_MUST_USE kb_status kb_verify(struct kb_boot *boot, unsigned index, const stru
 KB_MUST_USE kb_status kb_check_policy(const struct kb_boot *boot, unsigned index,
                                       const struct kb_area *home, enum kb_purpose purpose);
 
+/* The rules go by the header in RAM, and the digest by the one in flash. A glitch can part them. */
+KB_MUST_USE kb_status kb_confirm_header(const struct kb_image *image);
+
 /* For an image that kb_verify() has passed to run. These checks are branches that a glitch could
  * skip, so they are made twice, from two callers, which must read the same counter. A state with
  * another layout was never loaded, or is not where `boot` points. */
@@ -29,6 +32,8 @@ static inline KB_MUST_USE kb_status kb_check_policy_again(const struct kb_boot *
 
     if (status == KB_OK && (image->counter != counter || boot->state.layout != &config->layout))
         status = KB_ROLLBACK;
+    if (status == KB_OK && config->rules)
+        status = kb_confirm_header(image);
     if (status == KB_OK && config->keyring)
         status = kb_keyring_confirm(boot, index);
     else if (status == KB_OK && config->trust.quorums &&

@@ -78,6 +78,34 @@ TEST(an_older_version_is_refused_if_the_board_says_so)
     assert_int_equal(rig_boot(device), 1);
 }
 
+/* The next reading of a header has a higher version than the flash, as after a glitch. */
+static bool is_header_to_be_spoilt;
+
+static kb_status read_spoilt(const struct kb_flash *flash, uint32_t address, void *bytes,
+                             uint32_t size)
+{
+    kb_status status = sim_flash_driver.read(flash, address, bytes, size);
+    if (is_header_to_be_spoilt && address == TEST_PRIMARY && size == sizeof(struct kb_header)) {
+        ((struct kb_header *)bytes)->version.major = 9;
+        is_header_to_be_spoilt = false;
+    }
+    return status;
+}
+
+TEST(a_version_that_was_misread_neither_passes_the_rule_nor_raises_the_floor)
+{
+    struct sim_device *device = running(test_board("overwrite", "rules = version"), "-v 2");
+    struct kb_flash_driver spoiling = sim_flash_driver;
+    spoiling.read = read_spoilt;
+    device->flashes[0].flash.driver = &spoiling;
+
+    rig_program(device, 0, image("-v 1"));
+    is_header_to_be_spoilt = true;
+    assert_int_equal(rig_boot(device), -KB_DIGEST);
+    rig_program(device, 0, image("-v 2"));
+    assert_int_equal(rig_boot(device), 2);
+}
+
 TEST(a_confirmation_counts_before_the_next_request)
 {
     struct sim_device *device = running(test_board("swap", ""), "-v 1 -s 1");
@@ -226,6 +254,7 @@ int main(void)
         cmocka_unit_test(a_lower_counter_is_refused_as_an_update),
         cmocka_unit_test(a_replay_straight_into_the_slots_is_refused),
         cmocka_unit_test(an_older_version_is_refused_if_the_board_says_so),
+        cmocka_unit_test(a_version_that_was_misread_neither_passes_the_rule_nor_raises_the_floor),
         cmocka_unit_test(a_confirmation_counts_before_the_next_request),
         cmocka_unit_test(an_update_is_refused_if_the_counter_could_not_follow),
         cmocka_unit_test(another_product_is_refused),
