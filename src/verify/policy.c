@@ -36,7 +36,8 @@ kb_status kb_check_policy(const struct kb_boot *boot, unsigned index, const stru
     return KB_OK;
 }
 
-kb_status kb_confirm_header(const struct kb_image *image)
+/* Not inlined, so that the copy is not on the stack under a verifier. */
+__attribute__((noinline)) kb_status kb_confirm_header(const struct kb_image *image)
 {
     struct kb_header stored;
 

@@ -136,6 +136,7 @@ KB_MLDSA_INLINE KB_MUST_USE kb_verdict kb_mldsa_check_rows(
     /* A hash over fewer rows would be within a forger's reach, so they are counted apart, and the
      * count is held against another field than the loop's bound. */
     volatile unsigned rows_hashed = 0;
+    w = kb_pinned(w); /* one address, or a glitch could have other memory hashed than was made */
     kb_mldsa_begin(run, tr, w);
     for (unsigned row = 0; row < set->rows; row++) {
         make_row(set, run->claim, w, vector, row);
@@ -148,11 +149,13 @@ KB_MLDSA_INLINE KB_MUST_USE kb_verdict kb_mldsa_check_rows(
         return KB_REFUSE;
 
     /* A glitch must not have c~ compared with bytes that a forger knows. So the hash replaces the
-     * last row, which depends on c~ too, and each of two comparisons sets up its own arguments. */
+     * last row, which depends on c~ too, and each of two comparisons has a squeeze of its own. */
     kb_mldsa_end(set, run, w);
     const struct kb_claim *sampled = ((volatile struct kb_mldsa_run *)run)->claim; /* c's source */
     if (kb_same(w, sampled->signature, set->commitment_size) != KB_ACCEPT)
         return KB_REFUSE;
+    run->sponge->position = 0;
+    run->form->squeeze(run->sponge, (uint8_t *)w, set->commitment_size);
     return kb_same(w, run->claim->signature, set->commitment_size);
 }
 

@@ -20,10 +20,17 @@ static uint32_t *value_of(const struct power *power)
     return power->current + power->ring.modulus.count;
 }
 
+/* Through one pointer: with a second, which a glitch could spoil, a constant could be stored. */
 static void subtract_modulus(const struct power *power)
 {
-    const struct kb_modulus *n = &power->ring.modulus;
-    kb_limbs_sub(value_of(power), value_of(power), n->limbs, n->count);
+    const uint32_t *n = power->ring.modulus.limbs;
+    uint32_t *limb = value_of(power);
+    int64_t carry = 0;
+
+    for (const uint32_t *end = limb + power->ring.modulus.count; limb != end; carry >>= 32) {
+        carry += (int64_t)*limb - *n++;
+        *limb++ = (uint32_t)carry;
+    }
 }
 
 static bool below_modulus(const struct power *power)

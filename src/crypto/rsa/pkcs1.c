@@ -21,5 +21,10 @@ kb_verdict kb_rsa_pkcs1(uint8_t *block, const uint8_t *digest, const struct kb_r
     expected[1] = 1;
     memcpy(tail - sizeof before_digest, before_digest, sizeof before_digest);
     memcpy(tail, digest, KB_SHA256_SIZE);
-    return kb_same(block, expected, size);
+    if (!kb_accepts(kb_same(block, expected, size)))
+        return KB_REFUSE;
+
+    /* A glitch can spoil one size or one address. This comparison shares neither with the first. */
+    size = 4 * ((const volatile struct kb_rsa_scheme *)scheme)->count;
+    return kb_same(block + size - KB_SHA256_SIZE, digest, KB_SHA256_SIZE);
 }
