@@ -33,6 +33,7 @@ static kb_verdict verify(const struct kb_mldsa_set *set, kb_mldsa_poly *vector,
         return KB_REFUSE;
 
     kb_mldsa_poly w;
+    const void *volatile made_at = vector[0];
     kb_mldsa_challenge(set, &run, vector[0], w);
     kb_mldsa_ntt(vector[0]);
     for (unsigned entry = 0; entry <= set->columns; entry++) {
@@ -43,7 +44,7 @@ static kb_verdict verify(const struct kb_mldsa_set *set, kb_mldsa_poly *vector,
     kb_mldsa_hash_key(&run, (uint8_t *)w);
     kb_verdict verdict = kb_mldsa_check_rows(set, &run, (uint8_t *)w, make_row,
                                              kb_mldsa_pack_with_kernels, vector, w);
-    return kb_mldsa_varies(vector[0]) ? verdict : KB_REFUSE;
+    return kb_mldsa_challenge_stands(vector[0], made_at) ? verdict : KB_REFUSE;
 }
 
 #define DEFINE_VERIFIERS(set, entries)                                                             \

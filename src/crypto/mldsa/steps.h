@@ -87,10 +87,13 @@ KB_MLDSA_INLINE void kb_mldsa_challenge(const struct kb_mldsa_set *set, struct k
         c[i] = ((const int8_t *)c)[i] + ((const int8_t *)scratch)[i];
 }
 
-/* Whether the transform of c varies, as that of every c does. A glitch that zeroes the twiddles,
- * or moves the pointer to wiped RAM, leaves one that a forger can guess. Ask after its use. */
-KB_MLDSA_INLINE KB_MUST_USE bool kb_mldsa_varies(const kb_mldsa_poly c)
+/* Whether the transform of c is still where it was made, and varies, as that of every c does. A
+ * glitch that zeroes the twiddles or moves the pointer leaves one that a forger can guess. Ask after
+ * its use. */
+KB_MLDSA_INLINE KB_MUST_USE bool kb_mldsa_challenge_stands(kb_mldsa_poly c, const void *made_at)
 {
+    if (kb_pinned(c) != made_at)
+        return false;
     for (unsigned i = 1; i < KB_MLDSA_N; i++)
         if (c[i] != c[0])
             return true;
