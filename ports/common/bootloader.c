@@ -33,7 +33,8 @@ void kb_board_boot(void)
     halt(bootloader->log ? kb_status_text(status) : NULL);
 }
 
-/* Its caller is not told that it never returns, and so halts if a glitch skips the call. */
+/* Its caller is not told that it never returns, and so halts if a glitch skips the call.
+ * NOLINTNEXTLINE(clang-diagnostic-unknown-attributes): ports are built by GCC */
 __attribute__((noipa)) void kb_board_jump(uint32_t entry)
 {
     kb_core_unguard();

@@ -88,8 +88,8 @@ KB_MLDSA_INLINE void kb_mldsa_challenge(const struct kb_mldsa_set *set, struct k
 }
 
 /* Whether the transform of c is still where it was made, and varies, as that of every c does. A
- * glitch that zeroes the twiddles or moves the pointer leaves one that a forger can guess. Ask after
- * its use. */
+ * glitch that zeroes the twiddles or moves the pointer leaves one that a forger can guess. Ask
+ * after its use. */
 KB_MLDSA_INLINE KB_MUST_USE bool kb_mldsa_challenge_stands(kb_mldsa_poly c, const void *made_at)
 {
     if (kb_pinned(c) != made_at)
