@@ -66,13 +66,20 @@ static inline struct kb_record *kb_record_of(struct kb_boot *boot, unsigned inde
 }
 
 /* A strategy that copies runs the primary slot, whatever the state says. */
-static inline unsigned kb_running_number(struct kb_boot *boot, unsigned index)
+static inline __attribute__((always_inline)) unsigned kb_running_number(struct kb_boot *boot,
+                                                                        unsigned index)
 {
     unsigned mode = kb_config_of(boot)->layout.mode;
     return kb_record_of(boot, index)->slot & (mode == KB_MODE_DIRECT || mode == KB_MODE_RAM_LOAD);
 }
 
-const struct kb_area *kb_running_slot(struct kb_boot *boot, unsigned index);
+/* Inlined: as a function, with its return skipped, it could run on into kb_idle_slot(). */
+static inline __attribute__((always_inline)) const struct kb_area *
+kb_running_slot(struct kb_boot *boot, unsigned index)
+{
+    return &kb_slots_of(boot, index)->slot[kb_running_number(boot, index)];
+}
+
 const struct kb_area *kb_idle_slot(struct kb_boot *boot, unsigned index);
 
 static inline __attribute__((always_inline)) void kb_tell(struct kb_boot *boot, unsigned index,

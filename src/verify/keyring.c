@@ -187,7 +187,8 @@ void kb_keyring_obey(struct kb_boot *boot)
         return;
 
     uint32_t again = next_standing(boot);
-    if (!kb_opaque(once ^ again)) {
+    bool is_state = boot->state.layout == &kb_config_of(boot)->layout; /* no stale pointer */
+    if (!kb_opaque(once ^ again) && is_state) {
         boot->state.now.key_standing = (uint16_t)again;
         kb_state_commit(&boot->state);
     }
