@@ -12,12 +12,16 @@ enum { ROUNDS_MAX = 6 };
 static kb_status verify_in_place(struct kb_boot *boot, unsigned index)
 {
     const struct kb_strategy *strategy = kb_config_of(boot)->strategy;
-    struct kb_area area = *kb_running_slot(boot, index);
+    const struct kb_area *area = kb_running_slot(boot, index);
+    struct kb_area placed;
 
-    if (strategy->place)
-        KB_TRY(strategy->place(boot, index, &area));
-    KB_TRY(kb_verify(boot, index, &area, &area, KB_TO_RUN));
-    KB_TRY(kb_check_policy_again(boot, index, &area));
+    if (strategy->place) {
+        placed = *area;
+        area = &placed;
+        KB_TRY(strategy->place(boot, index, &placed));
+    }
+    KB_TRY(kb_verify(boot, index, area, area, KB_TO_RUN));
+    KB_TRY(kb_check_policy_again(boot, index, area));
     return strategy->fits ? strategy->fits(boot, index, &kb_slots_of(boot, index)->window) : KB_OK;
 }
 
