@@ -106,8 +106,9 @@ void device_make(struct device *device, unsigned kind, bool gullible)
     static const char *const keys[] = {"ed25519", "ed25519.b", "p256", "mldsa44", "x25519"};
     const struct arguments none = {.command = &command_configure};
 
+    /* Keys of its own, or an image that the fuzzer brings from another device would be genuine. */
     for (size_t i = 0; i < KB_COUNT(keys); i++)
-        workshop_key(keys[i]);
+        workshop_new_key(keys[i]);
     const struct board *board = board_parse("board.ini", bytes_of_text(device_board_text(kind)));
     struct kb_trust trust = board_trust(board, &none).trust;
     decryption_load_key(board, &none, &trust);

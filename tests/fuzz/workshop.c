@@ -19,14 +19,19 @@ void save(const char *path, struct bytes content)
         err(2, "%s", path);
 }
 
+void workshop_new_key(const char *name)
+{
+    const struct scheme *scheme = scheme_named(text_of("%.*s", (int)strcspn(name, "."), name));
+    save(name, scheme->generate(scheme));
+}
+
 const char *workshop_key(const char *name)
 {
     static struct buffer made;
     const char *entry = text_of("<%s>", name);
 
     if (!strstr(buffer_text(&made), entry)) {
-        const struct scheme *scheme = scheme_named(text_of("%.*s", (int)strcspn(name, "."), name));
-        save(name, scheme->generate(scheme));
+        workshop_new_key(name);
         buffer_printf(&made, "%s", entry);
     }
     return name;

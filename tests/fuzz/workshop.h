@@ -6,8 +6,11 @@
 #include "keelboot/trust.h"
 #include "keys/load.h"
 
-/* Makes the file NAME with a private key, unless this run has. The name is a scheme's, with or
- * without a suffix such as ".old". Returns the name. */
+/* Makes the file NAME with a new private key. The name is a scheme's, with or without a suffix such
+ * as ".old". */
+void workshop_new_key(const char *name);
+
+/* The same, unless this run has made it. Returns the name. */
 const char *workshop_key(const char *name);
 
 /* `keelboot sign` with a header of 32 bytes, on a payload that depends on the options. That is
