@@ -190,6 +190,17 @@ static unsigned running_version(const struct device *device, unsigned index)
     finding("image %u started, and is none of those that were signed", index);
 }
 
+/* An OTP entry whose write was cut may read as valid only at times, and so is no floor yet. */
+static uint32_t sure_counter(struct sim_device *sim, unsigned index)
+{
+    const struct kb_area *otp = &sim->slots[index].otp;
+
+    for (uint32_t at = 0; at < otp->size; at += otp->flash->write_size)
+        if ((*sim_cell(otp, at) & CELL_CONDITION) == CELL_WEAK)
+            return 0;
+    return sim_counter(sim, index);
+}
+
 bool device_boot_by(struct device *device, sim_action *boot, const void *argument)
 {
     struct sim_device *sim = device->sim;
@@ -197,7 +208,7 @@ bool device_boot_by(struct device *device, sim_action *boot, const void *argumen
     bool first_key_retired = sim_key_standing(sim) & 1;
 
     for (unsigned index = 0; index < device->board->image_count; index++)
-        floors[index] = sim_counter(sim, index);
+        floors[index] = sure_counter(sim, index);
     bool started = device_run(device, boot, argument);
     PROMISE(started == (sim->entry != 0));
 
