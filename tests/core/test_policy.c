@@ -143,6 +143,26 @@ TEST(an_update_is_refused_if_the_counter_could_not_follow)
     assert_int_equal(rig_boot(device), 9);
 }
 
+TEST(a_weak_otp_entry_keeps_the_old_floor_and_is_mended_by_later_boots)
+{
+    struct sim_device *device = running(rig_layout("overwrite"), "-v 2 -s 2");
+    rig_program(device, 0, image("-v 3 -s 3"));
+    device->power.cut_at = 1;
+    device->power.tear = TEAR_WEAK;
+    assert_int_not_equal(sim_run(device, sim_boot, NULL).end, SIM_RETURNED);
+    assert_int_equal(sim_counter(device, 0), 3); /* on a good reading */
+
+    rig_program(device, 0, image("-v 1 -s 1"));
+    for (int boots = 0; boots < 16; boots++)
+        assert_int_equal(rig_boot(device), -KB_ROLLBACK);
+    rig_program(device, 0, image("-v 3 -s 3"));
+    for (int boots = 0; boots < 16; boots++)
+        assert_int_equal(rig_boot(device), 3);
+    rig_program(device, 0, image("-v 2 -s 2"));
+    for (int boots = 0; boots < 16; boots++)
+        assert_int_equal(rig_boot(device), -KB_ROLLBACK);
+}
+
 TEST(another_product_is_refused)
 {
     EACH_STRATEGY (strategy) {
@@ -257,6 +277,7 @@ int main(void)
         cmocka_unit_test(a_version_that_was_misread_neither_passes_the_rule_nor_raises_the_floor),
         cmocka_unit_test(a_confirmation_counts_before_the_next_request),
         cmocka_unit_test(an_update_is_refused_if_the_counter_could_not_follow),
+        cmocka_unit_test(a_weak_otp_entry_keeps_the_old_floor_and_is_mended_by_later_boots),
         cmocka_unit_test(another_product_is_refused),
         cmocka_unit_test(another_address_is_refused),
         cmocka_unit_test(a_load_address_must_keep_to_the_window),
