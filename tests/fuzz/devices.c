@@ -131,6 +131,7 @@ void device_renew(struct device *device)
     for (struct sim_flash *model = device->sim->flashes; model->original; model++)
         model->mapped = true;
     device->state_forged = false;
+    memset(device->started_with, 0, sizeof device->started_with);
 }
 
 void device_poke(const struct kb_area *area, uint32_t offset, struct bytes bytes)
@@ -190,15 +191,21 @@ static unsigned running_version(const struct device *device, unsigned index)
     finding("image %u started, and is none of those that were signed", index);
 }
 
-/* An OTP entry whose write was cut may read as valid only at times, and so is no floor yet. */
-static uint32_t sure_counter(struct sim_device *sim, unsigned index)
+static bool has_weak_cell(const struct kb_area *area)
 {
-    const struct kb_area *otp = &sim->slots[index].otp;
+    for (uint32_t at = 0; at < area->size; at += area->flash->write_size)
+        if ((*sim_cell(area, at) & CELL_CONDITION) == CELL_WEAK)
+            return true;
+    return false;
+}
 
-    for (uint32_t at = 0; at < otp->size; at += otp->flash->write_size)
-        if ((*sim_cell(otp, at) & CELL_CONDITION) == CELL_WEAK)
-            return 0;
-    return sim_counter(sim, index);
+/* A raise that was cut may read as done only at times. What an image has started with must hold. */
+static uint32_t sure_counter(const struct device *device, unsigned index)
+{
+    struct sim_device *sim = device->sim;
+    return has_weak_cell(&sim->slots[index].otp) || has_weak_cell(&sim->config.layout.state)
+               ? device->started_with[index]
+               : sim_counter(sim, index);
 }
 
 bool device_boot_by(struct device *device, sim_action *boot, const void *argument)
@@ -208,7 +215,7 @@ bool device_boot_by(struct device *device, sim_action *boot, const void *argumen
     bool first_key_retired = sim_key_standing(sim) & 1;
 
     for (unsigned index = 0; index < device->board->image_count; index++)
-        floors[index] = sure_counter(sim, index);
+        floors[index] = sure_counter(device, index);
     bool started = device_run(device, boot, argument);
     PROMISE(started == (sim->entry != 0));
 
@@ -217,6 +224,8 @@ bool device_boot_by(struct device *device, sim_action *boot, const void *argumen
         unsigned version = running_version(device, index);
         PROMISE(device->state_forged || version >= floors[index]);
         PROMISE(device->state_forged || version > 1 || !first_key_retired);
+        if (!has_weak_cell(&sim->slots[index].otp))
+            device->started_with[index] = kb_min(version, sim_counter(sim, index));
     }
     return started;
 }

@@ -24,8 +24,9 @@ struct device {
     struct sample samples[DEVICE_IMAGES_MAX][SAMPLES];
     struct bytes blank; /* its memory */
 
-    bool gullible;     /* every signature holds, so anything may start */
-    bool state_forged; /* the counter and the keys' standing mean nothing */
+    bool gullible;                            /* every signature holds, so anything may start */
+    bool state_forged;                        /* the counter and the keys' standing mean nothing */
+    uint32_t started_with[DEVICE_IMAGES_MAX]; /* the counters, when an image last started */
 };
 
 const char *device_board_text(unsigned kind);
