@@ -1,20 +1,6 @@
 /* Erase, slot info and image state, as clients use them. */
-#include "recovery/visit.h"
+#include "recovery/uploads.h"
 #include "storage/trailer.h"
-
-static struct bytes release_of(unsigned major)
-{
-    return rig_image(1500, text_of("-v %u -s %u", major, major));
-}
-
-static struct sim_device *running_1(const char *strategy)
-{
-    struct sim_device *device = visit_device(test_board(strategy, ""));
-
-    rig_program(device, 0, release_of(1));
-    assert_int_equal(rig_boot(device), 1);
-    return device;
-}
 
 static void queue_erase(uint32_t slot)
 {
@@ -35,10 +21,10 @@ static void queue_confirm(void)
 
 TEST(erase_withdraws_an_upload_and_spares_what_runs)
 {
-    struct sim_device *device = running_1("swap");
+    struct sim_device *device = running_1("swap", "");
     const struct kb_area *secondary = &device->slots[0].slot[KB_SECONDARY];
 
-    queue_upload(0, release_of(2));
+    queue_upload(0, version(device, 2));
     queue_erase(KB_PRIMARY);
     queue_erase(2);
     queue_read(KB_SMP_ERASE);
@@ -57,9 +43,9 @@ TEST(erase_withdraws_an_upload_and_spares_what_runs)
 
 TEST(erase_takes_the_slot_that_does_not_run)
 {
-    struct sim_device *device = running_1("direct");
+    struct sim_device *device = running_1("direct", "");
 
-    rig_request(device, 0, release_of(2));
+    rig_request(device, 0, version(device, 2));
     assert_int_equal(rig_boot(device), 2);
     rig_confirm(device);
     queue_erase(KB_SECONDARY);
@@ -72,8 +58,8 @@ TEST(erase_takes_the_slot_that_does_not_run)
 
 TEST(an_upload_does_not_go_on_after_an_erase)
 {
-    struct sim_device *device = running_1("swap");
-    struct bytes image = release_of(2);
+    struct sim_device *device = running_1("swap", "");
+    struct bytes image = version(device, 2);
 
     queue_chunk(0, image, 0, 600, "name");
     queue_erase(ABSENT);
@@ -115,7 +101,7 @@ TEST(slot_info_tells_sizes_and_where_uploads_go)
 
 TEST(to_confirm_what_is_confirmed_is_no_error)
 {
-    struct sim_device *device = running_1("swap");
+    struct sim_device *device = running_1("swap", "");
 
     queue_confirm();
     visit_with_pin(device);
@@ -127,7 +113,7 @@ TEST(a_blank_devices_first_image_is_not_on_trial)
 {
     struct sim_device *device = visit_device(test_board("swap", ""));
 
-    queue_upload(0, release_of(1));
+    queue_upload(0, version(device, 1));
     queue_confirm();
     visit_with_pin(device);
     assert_string_equal(reply_list(-1), "1:1.0.0 pending permanent;");
@@ -135,15 +121,15 @@ TEST(a_blank_devices_first_image_is_not_on_trial)
     assert_int_equal(
         kb_trailer_read(&device->config.layout, &device->slots[0].slot[KB_PRIMARY], KB_IMAGE_OK),
         KB_SET);
-    rig_request(device, 0, release_of(2));
+    rig_request(device, 0, version(device, 2));
     assert_int_equal(rig_boot(device), 2);
     assert_int_equal(rig_boot(device), 1);
 }
 
 TEST(a_chunk_that_is_too_large_gets_an_error_and_a_smaller_one_is_taken)
 {
-    struct sim_device *device = running_1("swap");
-    struct bytes image = release_of(2);
+    struct sim_device *device = running_1("swap", "");
+    struct bytes image = version(device, 2);
 
     queue_chunk(0, image, 0, 1500, NULL);
     queue_chunk(0, image, 0, 500, NULL);
@@ -159,7 +145,7 @@ static uint32_t wait_for_queue(uint8_t *frame, uint32_t capacity)
 
 TEST(a_request_during_the_wait_is_answered_in_recovery)
 {
-    struct sim_device *device = running_1("swap");
+    struct sim_device *device = running_1("swap", "");
 
     visit.recovery.wait = wait_for_queue;
     queue_read(KB_SMP_PARAMETERS);
