@@ -4,11 +4,13 @@ usage: ecdsa.py p256|p384[-window|-comb]
 """
 
 import sys
+from functools import cache, reduce
 from typing import NamedTuple
 
 import c_table
 
 Point = tuple[int, int]
+Terms = dict[int, int]  # a sum of powers of two: the sign of each, by its exponent
 
 
 class Curve(NamedTuple):
@@ -29,13 +31,17 @@ class Curve(NamedTuple):
         x = (slope * slope - x1 - x2) % self.p
         return x, (slope * (x1 - x) - y1) % self.p
 
-    def multiple(self, factor: int) -> Point:
-        total = self.generator
-        for bit in f"{factor:b}"[1:]:
-            total = self.add(total, total)
-            if bit == "1":
-                total = self.add(total, self.generator)
-        return total
+    @cache
+    def power_of_two(self, exponent: int) -> Point:
+        """2^exponent times the generator."""
+        if exponent == 0:
+            return self.generator
+        half = self.power_of_two(exponent - 1)
+        return self.add(half, half)
+
+    def sum(self, terms: Terms) -> Point:
+        points = ((self.power_of_two(exponent), sign) for exponent, sign in terms.items())
+        return reduce(self.add, ((x, sign * y % self.p) for (x, y), sign in points))
 
 
 P256 = Curve(
@@ -73,18 +79,21 @@ def print_constants(curve: Curve) -> None:
         c_table.rows(c_table.limbs(value, curve.limbs))
 
 
-def print_multiples(curve: Curve, factors: list[int]) -> None:
+def print_multiples(curve: Curve, factors: list[Terms]) -> None:
     for factor in factors:
-        for opening, value, closing in zip(("{{", "{"), curve.multiple(factor), ("},", "}},")):
+        for opening, value, closing in zip(("{{", "{"), curve.sum(factor), ("},", "}},")):
             limbs = c_table.limbs(curve.montgomery(value), curve.limbs)
             print(f"{opening:>2}" + ", ".join(f"0x{limb:08x}" for limb in limbs) + closing)
 
 
-def comb_factor(curve: Curve, entry: int) -> int:
+def binary(factor: int) -> Terms:
+    return {bit: 1 for bit in range(factor.bit_length()) if factor >> bit & 1}
+
+
+def comb_factor(curve: Curve, entry: int) -> Terms:
     spacing = -(-32 * curve.limbs // COMB_TEETH)
     signs = entry | 1 << COMB_TEETH - 1
-    return sum((1 if signs >> tooth & 1 else -1) << spacing * tooth
-               for tooth in range(COMB_TEETH))
+    return {spacing * tooth: 1 if signs >> tooth & 1 else -1 for tooth in range(COMB_TEETH)}
 
 
 def main(table: str) -> None:
@@ -92,7 +101,7 @@ def main(table: str) -> None:
     name, _, part = table.partition("-")
     curve = {"p256": P256, "p384": P384}[name]
     if part == "window":
-        print_multiples(curve, list(range(1, 2**(WINDOW_WIDTH - 1), 2)))
+        print_multiples(curve, [binary(odd) for odd in range(1, 2**(WINDOW_WIDTH - 1), 2)])
     elif part == "comb":
         print_multiples(curve, [comb_factor(curve, entry)
                                 for entry in range(2**(COMB_TEETH - 1))])

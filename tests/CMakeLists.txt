@@ -8,7 +8,7 @@ elseif(CMAKE_CROSSCOMPILING)
   add_executable(kernels ${CMAKE_CURRENT_BINARY_DIR}/nothing.c)
   target_link_libraries(kernels PRIVATE -Wl,--whole-archive keelboot_device -Wl,--no-whole-archive)
   target_link_options(kernels PRIVATE -Wl,-e,0,--no-gc-sections,--export-dynamic,--no-warn-rwx-segments
-                      -Wl,--unresolved-symbols=ignore-all)
+                      -Wl,--unresolved-symbols=ignore-all -g0)
   set_target_properties(kernels PROPERTIES OUTPUT_NAME ${KEELBOOT_CORE} SUFFIX .elf
                         RUNTIME_OUTPUT_DIRECTORY ${KEELBOOT_OUTPUT}/kernels)
   include(zephyr/glue.cmake)
@@ -23,6 +23,11 @@ elseif(KEELBOOT_SANITIZE)
   target_compile_definitions(test_support PUBLIC KEELBOOT_OUTPUT="${KEELBOOT_OUTPUT}"
                              KEELBOOT_SOURCE="${PROJECT_SOURCE_DIR}")
   target_link_libraries(test_support PUBLIC keelboot_emulator keelboot_samples PkgConfig::CMOCKA)
+
+  # LLD links these programs in a third of the time.
+  include(CheckLinkerFlag)
+  check_linker_flag(C -fuse-ld=lld KEELBOOT_HAS_LLD)
+  target_link_options(test_support INTERFACE $<$<BOOL:${KEELBOOT_HAS_LLD}>:-fuse-ld=lld>)
 
   # Each FOLDER/test_NAME.c is one program.
   file(GLOB programs CONFIGURE_DEPENDS */test_*.c)

@@ -28,6 +28,9 @@ target_link_libraries(keelboot PRIVATE keelboot_host)
 if(KEELBOOT_COVERAGE) # the report is made from this program, so it holds even what nothing calls
   target_sources(keelboot PRIVATE $<TARGET_OBJECTS:keelboot_device>)
 endif()
+if(KEELBOOT_SANITIZE AND CMAKE_C_COMPILER_ID STREQUAL GNU) # the tests start it thousands of times
+  target_link_options(keelboot PRIVATE -static-libasan -static-libubsan -no-pie)
+endif()
 if(KEELBOOT_SANITIZE)
   set_target_properties(keelboot PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 else()

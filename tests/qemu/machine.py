@@ -20,6 +20,7 @@ BOARDS = sorted(path.parent.name for path in ROOT.glob("ports/boards/*/board.ini
                 if path.parent.name.startswith(("microbit", "mps2", "virt")))
 CORTEX_M_BOARDS = [name for name in BOARDS if not name.startswith("virt")]
 VIRT_BANK_SIZE = 32 << 20
+TRAILER_MAGIC = bytes.fromhex("77c295f360d2ef7f3552500f2cb67980")
 
 
 class Board:
@@ -52,12 +53,18 @@ class Board:
         table = subprocess.check_output([nm, self.folder / program])
         return int(re.search(rf"^(\w+) . {name}$", table.decode(), re.M)[1], 16)
 
-    def flash(self, primary=b""):
+    def flash(self, primary=b"", update=None):
         """Erased flash from its start to the end of the slots, with an image in the first."""
         content = bytearray(b"\xff" * (self.secondary.stop - self.flash_address))
         start = self.primary.start - self.flash_address
         content[start:start + len(primary)] = primary
+        if update:
+            content[-len(self.secondary):] = self.requested(update)
         return content
+
+    def requested(self, update):
+        """The secondary slot, with an image that is staged and requested for a trial."""
+        return update.ljust(len(self.secondary) - len(TRAILER_MAGIC), b"\xff") + TRAILER_MAGIC
 
 
 class Example(Board):
@@ -240,3 +247,11 @@ class Machine:
 
     def stage(self, image):
         assert "app: staged" in self.command(f"update {len(image)}", image)
+
+    def place(self, image):
+        """As stage(), but without the slow console if the flash is memory that the file shares."""
+        if not self.board.machine.startswith("mps"):
+            return self.stage(image)
+        with open(self.flash_file, "r+b") as flash:
+            flash.seek(self.board.secondary.start - self.board.flash_address)
+            flash.write(self.board.requested(image))

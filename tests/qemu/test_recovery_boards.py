@@ -179,7 +179,7 @@ def test_the_audit_log_is_read_over_the_line(keelboot, sign, start):
     machine = start(board, board.flash(sign(board, "1.0.0")), secret=secret).run()
     machine.settle()
     for version in "234":
-        machine.stage(sign(board, version))
+        machine.place(sign(board, version))
         machine.command("reset")
         machine.command("confirm")
     machine.command("recover")

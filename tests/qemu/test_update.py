@@ -36,12 +36,12 @@ def test_an_update_is_reverted_unless_it_is_confirmed(release, start, name):
     output = machine.command("reset")
     assert "app: version 1.0.0\n" in output and "never confirmed" in output
 
-    machine.stage(second)
+    machine.place(second)
     assert "app: version 2.0.0, on trial" in machine.command("reset")
     assert "app: confirmed" in machine.command("confirm")
     assert "app: version 2.0.0\n" in machine.command("reset")
 
-    machine.stage(first)
+    machine.place(first)
     output = machine.command("reset")
     assert "app: version 2.0.0\n" in output and "counter is below the device's" in output
 
@@ -51,10 +51,9 @@ def test_an_update_is_reverted_unless_it_is_confirmed(release, start, name):
 def test_qemu_is_killed_in_mid_swap_and_restarted(release, start, name, reverting):
     board = Board(name)
     first, second = release(board, 1), release(board, 2)
-    machine = running(start, board, first)
-    machine.stage(second)
+    machine = start(board, board.flash(first, second))
     if reverting:
-        machine.command("reset")
+        assert "version 2.0.0, on trial" in machine.run().settle()
 
     # Twice, each time in the middle of a sector: the second cut hits the recovery from the first.
     for offset in (0x1200, 0x1240):

@@ -21,6 +21,8 @@ static struct recipient new_recipient(uint32_t key_size)
 
     if (!scheme)
         return (struct recipient){.secret = random_bytes(key_size)};
+    if (scheme == &scheme_rsa2048) /* Valgrind takes too long over the search for its primes */
+        return recipient_load_private("rsa.pem", NULL);
     struct key key = key_from_der("device", scheme->generate(scheme));
     return (struct recipient){key, secret_for_device(&key), 0};
 }

@@ -15,7 +15,9 @@ def run(*words):
 
 
 @pytest.mark.parametrize("subject", ["boot", "decryption", "macs", "mldsa", "qdsa"])
-def test_no_branch_or_address_depends_on_a_secret(subject):
+def test_no_branch_or_address_depends_on_a_secret(keelboot, subject):
+    if subject == "decryption":
+        keelboot("keygen", "--type", "rsa2048", "--key", "rsa.pem")
     result = run(*VALGRIND, PROGRAM, subject)
     assert result.returncode == 0, result.stderr
 

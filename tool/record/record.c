@@ -1,3 +1,4 @@
+#define _GNU_SOURCE /* NOLINT: for memmem() */
 #include "record/record.h"
 
 #include <stdlib.h>
@@ -14,7 +15,7 @@ static const char tables[] = {
 static const char *find_line(const char *columns)
 {
     const char *start = text_of("\n%s\t", columns);
-    const char *line = strstr(tables, start);
+    const char *line = memmem(tables, sizeof tables, start, strlen(start));
     return line ? line + strlen(start) : NULL;
 }
 
