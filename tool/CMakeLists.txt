@@ -1,5 +1,5 @@
 find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
-pkg_check_modules(TOOL REQUIRED IMPORTED_TARGET libdivsufsort libelf liblzma jansson inih p11-kit-1)
+pkg_check_modules(TOOL REQUIRED IMPORTED_TARGET libelf liblzma jansson inih p11-kit-1)
 
 # Everything but main.c, for the tests and the benchmark to link as well.
 file(GLOB sources CONFIGURE_DEPENDS */*.c)

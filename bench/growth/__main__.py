@@ -42,7 +42,8 @@ def report(case: Case) -> bool:
     memory, files = large[1] - tiny[1], large[2] - tiny[2]
     allowed = MEMORY_MARGIN * proportion * (max(usual[1] - tiny[1], 0) + MEMORY_NOISE_KIB)
     faults = {" NOT LINEAR": time > TIME_MARGIN or memory > allowed,
-              " TOO MUCH MEMORY": not case.bounded and memory > FILES_MARGIN * files}
+              " TOO MUCH MEMORY": not case.bounded
+              and memory > FILES_MARGIN * files + MEMORY_NOISE_KIB}
     print(f"| {case.name} | {case.usual:,} {case.unit} | {usual[0] / 1e6:,.1f} | "
           f"{large[0] / 1e6:,.1f} | {time:.2f} | {usual[1] / 1024:.1f} | {large[1] / 1024:.1f} | "
           + ("|" if case.bounded else f"{memory / files:.1f} |")

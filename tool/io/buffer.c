@@ -5,6 +5,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 struct block {
     struct block *older;
@@ -27,12 +30,17 @@ static void release_block(struct block **link)
     free(block);
 }
 
-void release(const void *memory)
+static struct block **link_to(const void *memory)
 {
     struct block **link = &newest;
     while ((*link)->content != memory)
         link = &(*link)->older;
-    release_block(link);
+    return link;
+}
+
+void release(const void *memory)
+{
+    release_block(link_to(memory));
 }
 
 void release_since(const void *mark)
@@ -46,8 +54,18 @@ static void release_all(void)
     release_since(NULL);
 }
 
+/* Left alone, glibc stops returning large blocks to the system once it has freed one. */
+static void return_large_blocks(void)
+{
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 128 << 10);
+#endif
+}
+
 void *allocate(size_t size)
 {
+    if (!newest)
+        return_large_blocks();
     struct block *block = size < SIZE_MAX / 2 ? calloc(1, sizeof *block + size) : NULL;
     if (!block || (!newest && atexit(release_all)))
         fail("out of memory: %zu more bytes are needed", size);
@@ -90,12 +108,17 @@ uint8_t *buffer_fill(struct buffer *buffer, uint8_t value, size_t size)
 
 void *buffer_extend(struct buffer *buffer, size_t size)
 {
-    const uint8_t *before = buffer->data;
-    void *added = buffer_fill(buffer, 0, size);
-
-    if (before && before != buffer->data)
-        release(before);
-    return added;
+    if (buffer->data && !has_room(buffer, size)) {
+        struct block **link = link_to(buffer->data);
+        size_t capacity = buffer->size + buffer->size / 8 + size + 1;
+        struct block *block = realloc(*link, sizeof *block + capacity);
+        if (!block)
+            fail("out of memory: %zu more bytes are needed", capacity - buffer->capacity);
+        *link = block;
+        block->size = buffer->capacity = capacity;
+        buffer->data = (uint8_t *)block->content;
+    }
+    return buffer_fill(buffer, 0, size);
 }
 
 void buffer_append(struct buffer *buffer, struct bytes bytes)

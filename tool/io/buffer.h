@@ -46,7 +46,8 @@ void buffer_reserve(struct buffer *buffer, size_t size);
 /* Appends `size` copies of `value`, and returns where they start. */
 uint8_t *buffer_fill(struct buffer *buffer, uint8_t value, size_t size);
 
-/* Appends zeros likewise, and releases a block that it outgrows, which no mark may stand for. */
+/* Appends zeros likewise, and leaves no copy in use. The block may move without being wiped, so it
+ * must hold no key, and no mark may stand for it. */
 void *buffer_extend(struct buffer *buffer, size_t size);
 
 void buffer_append(struct buffer *buffer, struct bytes bytes);

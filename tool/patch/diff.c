@@ -49,7 +49,6 @@ static struct address_map map_along(const struct texts *texts, const struct rout
 static struct bytes smallest_patch(const struct diff_job *job, struct texts *texts)
 {
     progress_function *progress = job->progress ? job->progress : ignore_progress;
-    struct finder *finder = finder_new(texts);
     struct patch_plan plan = {.route.effort = texts->new_size,
                               .old_version = job->old_version,
                               .old_build = job->old_build};
@@ -58,12 +57,10 @@ static struct bytes smallest_patch(const struct diff_job *job, struct texts *tex
     struct prices prices;
 
     if (texts->old_size) {
-        announce(job, "sorting");
-        texts_blank_calls(texts);
-        finder_sort(finder);
         announce(job, "aligning");
+        texts_blank_calls(texts);
         prices_start(&prices, texts->wanted, texts->new_size, ROUGH_SURCHARGE);
-        plan.route = route_find(texts, finder, &prices, ROUGH_BREADTH, progress);
+        plan.route = route_find(texts, &prices, ROUGH_BREADTH, progress);
     }
 
     for (size_t round = 0; round < KB_COUNT(stretch_prices); round++) {
@@ -74,14 +71,11 @@ static struct bytes smallest_patch(const struct diff_job *job, struct texts *tex
         if (plan.route.legs)
             release(plan.route.legs);
         texts_forecast(texts, &plan.map);
-        if (round == 0) {
-            announce(job, "sorting");
-            finder_sort(finder);
+        if (round == 0)
             prices_start(&prices, texts->wanted, texts->new_size, 0);
-        }
         announce(job, "matching");
         plan.route =
-            route_find(texts, finder, &prices,
+            route_find(texts, &prices,
                        job->is_hasty ? ROUGH_BREADTH : breadth_for(plan.route.effort), progress);
         announce(job, "coding");
         struct bytes patch = patch_encode(texts, &plan, progress);

@@ -4,7 +4,7 @@
 
 #include "patch/texts.h"
 
-enum { MATCHES_MAX = 24, FINDER_LOOKAHEAD = 32 };
+enum { MATCHES_MAX = 24, FINDER_LOOKAHEAD = 32, LATEST_KINDS = 4 };
 
 struct matches {
     uint32_t position, count;
@@ -14,19 +14,17 @@ struct matches {
 
 struct finder;
 
-struct finder *finder_new(const struct texts *texts);
+/* Sorts the texts as they now are, for one pass. `breadth` is how many similar places to suggest.
+ */
+struct finder *finder_new(const struct texts *texts, uint32_t breadth);
+void finder_release(struct finder *finder);
 
-/* Sorts the texts as they now are. After they change, suggestions are merely worse until then. */
-void finder_sort(struct finder *finder);
-
-/* Starts a pass. `breadth` is how many similar places to suggest. */
-void finder_rewind(struct finder *finder, uint32_t breadth);
-
-/* Quickest if no position is more than FINDER_LOOKAHEAD below an earlier one. */
+/* Only every few sources are sorted, so a match may not show until some bytes into it. This is
+ * quickest if no position is more than FINDER_LOOKAHEAD below an earlier one. */
 const struct matches *finder_matches(struct finder *finder, uint32_t position);
 
-/* The shift of the last place before `position` where the same `length` bytes, 2 to 4, may stand.
- * Positions must not fall. */
-uint32_t finder_latest(struct finder *finder, uint32_t position, uint32_t length);
+/* The shifts of the last places before `position` where the same bytes may stand, for a few short
+ * lengths. Positions must not fall. */
+void finder_latest(struct finder *finder, uint32_t position, uint32_t shifts[LATEST_KINDS]);
 
 #endif

@@ -1,7 +1,5 @@
 #include "patch/moves.h"
 
-#include <stdlib.h>
-
 #include "base/bytes.h"
 
 /* A miss costs more where it would take a longer field, and where no guess can mend it. A reference
@@ -12,26 +10,52 @@ enum {
     LEG_MIN = 12, /* shorter legs match by chance */
     VOTING_LEG_MIN = 48,
     DELTA_MAX = 1 << 24,
-    VOTERS_MAX = 2048,
+    VOTERS_MAX = 512,
     VOTES_EACH = 16,
-    LARGE_SAMPLE = 17, /* a prime, which no table's period hides from */
+    SAMPLE_MIN =
+        16384, /* a sample has room for these, and for one more in each so many new bytes */
+    BYTES_PER_MOVE = 32,
 };
 
 /* A buffer as an array. */
 #define ITEMS(type, buffer)      ((type *)(void *)(buffer).data)
 #define ITEM_COUNT(type, buffer) ((buffer).size / sizeof(type))
 #define APPEND(type, buffer, ...)                                                                  \
-    (*(type *)(void *)buffer_fill(&(buffer), 0, sizeof(type)) = (type){__VA_ARGS__})
+    (*(type *)(void *)buffer_extend(&(buffer), sizeof(type)) = (type){__VA_ARGS__})
 
-struct witnesses {
-    struct buffer absolute, relative; /* of moves; the relative ones still lack the base */
-    uint32_t sample, count;           /* one in `sample` is heard, and speaks for the others */
+/* There is no room for every move. Those of less worth than the quota save up until one can speak
+ * for the others, and the quota rises whenever the list is full. */
+struct sample {
+    struct move *list;
+    size_t count, room;
+    uint32_t quota, savings;
 };
 
-static void hear(struct witnesses *witnesses, struct buffer *list, struct move move)
+struct witnesses {
+    struct sample absolute, relative; /* the relative ones still lack the base */
+};
+
+static void keep_if_due(struct sample *sample, struct move move)
 {
-    if (witnesses->count++ % witnesses->sample == 0)
-        APPEND(struct move, *list, move.address, move.delta, move.worth * witnesses->sample);
+    if (move.worth < sample->quota) {
+        sample->savings += move.worth;
+        if (sample->savings < sample->quota)
+            return;
+        sample->savings -= sample->quota;
+        move.worth = sample->quota;
+    }
+    sample->list[sample->count++] = move;
+}
+
+static void hear(struct sample *sample, struct move move)
+{
+    while (sample->count == sample->room) {
+        sample->quota += sample->quota / 4 + 1;
+        sample->count = 0;
+        for (size_t i = 0; i < sample->room; i++)
+            keep_if_due(sample, sample->list[i]);
+    }
+    keep_if_due(sample, move);
 }
 
 /* Whether most of the bytes around a reference are hits, so that it is the same one. */
@@ -57,14 +81,14 @@ static void hear_site(const struct texts *texts, const struct kb_site *site, uin
     bool changed = delta != own_delta;
 
     if (site->kind == KB_SITE_ABSOLUTE) {
-        hear(witnesses, &witnesses->absolute,
+        hear(&witnesses->absolute,
              (struct move){site->target, delta, delta ? WORTH_MOVED : WORTH_STILL});
     } else if (site->kind == KB_SITE_RELATIVE) { /* the map must be right about both ends */
         uint32_t worth = changed ? WORTH_NEAR : WORTH_STILL;
-        hear(witnesses, &witnesses->relative, (struct move){(uint32_t)site->at, own_delta, worth});
-        hear(witnesses, &witnesses->relative, (struct move){site->target, delta, worth});
+        hear(&witnesses->relative, (struct move){(uint32_t)site->at, own_delta, worth});
+        hear(&witnesses->relative, (struct move){site->target, delta, worth});
     } else if (changed || site->target < texts->old_size) {
-        hear(witnesses, &witnesses->relative,
+        hear(&witnesses->relative,
              (struct move){site->target, delta, changed ? WORTH_MOVED : WORTH_STILL_CALL});
     }
 }
@@ -108,7 +132,7 @@ static void hear_words(const struct texts *texts, const struct leg *leg, uint32_
         uint32_t delta = kb_load_le32(texts->new_file.data + (at - leg->shift)) - value;
         /* A change to the upper half alone is mostly another instruction, and counts for little. */
         if (delta == 0 || (is_plausible(delta) && is_matched(texts, leg, at - leg->shift)))
-            hear(witnesses, &witnesses->absolute,
+            hear(&witnesses->absolute,
                  (struct move){value, delta, delta % 0x10000 ? WORTH_MOVED : WORTH_STILL});
     }
 }
@@ -135,16 +159,20 @@ static void sort_moves(struct move *moves, size_t count)
 
 /* A pointer that moved as some leg did may point into that leg, and so votes for a range of bases.
  * Here a move stands for a leg (its delta, its source, its size), or for one end of a range. */
-static uint32_t elect_base(struct buffer legs, struct buffer pointers)
+static uint32_t elect_base(struct buffer legs, const struct sample *pointers)
 {
     const struct move *leg = ITEMS(struct move, legs);
     size_t leg_count = ITEM_COUNT(struct move, legs);
-    size_t count = ITEM_COUNT(struct move, pointers);
+    size_t voters = 0;
     struct buffer ends = {0};
 
     sort_moves(ITEMS(struct move, legs), leg_count);
-    for (size_t i = 0; i < count; i += count / VOTERS_MAX + 1) {
-        struct move pointer = ITEMS(struct move, pointers)[i];
+    for (size_t i = 0; i < pointers->count; i++)
+        voters += pointers->list[i].delta != 0;
+    for (size_t i = 0, seen = 0; i < pointers->count; i++) {
+        struct move pointer = pointers->list[i];
+        if (!pointer.delta || seen++ % (voters / VOTERS_MAX + 1))
+            continue;
         size_t first = 0;
         for (size_t high = leg_count; first < high;) {
             size_t middle = (first + high) / 2;
@@ -184,12 +212,12 @@ static uint32_t elect_base(struct buffer legs, struct buffer pointers)
 
 struct moves moves_along(const struct texts *texts, const struct route *route)
 {
-    struct witnesses witnesses = {.sample = texts_are_large(texts) ? LARGE_SAMPLE : 1};
+    size_t room = SAMPLE_MIN + texts->new_size / BYTES_PER_MOVE;
+    struct move *list = allocate(2 * room * sizeof *list);
+    struct witnesses witnesses = {{.list = list, .room = room},
+                                  {.list = list + room, .room = room}};
+    const void *mark = allocation_mark();
     struct buffer legs = {0};
-    struct buffer pointers = {0};
-
-    buffer_reserve(&witnesses.absolute,
-                   texts->new_size / 4 / witnesses.sample * sizeof(struct move));
 
     for (const struct leg *leg = route->legs; leg < route->legs + route->count; leg++) {
         uint32_t source = leg->position + leg->shift;
@@ -203,16 +231,12 @@ struct moves moves_along(const struct texts *texts, const struct route *route)
             APPEND(struct move, legs, -leg->shift, source, size);
     }
 
-    struct buffer all = witnesses.absolute;
-    for (size_t i = 0; i < ITEM_COUNT(struct move, all); i++)
-        if (ITEMS(struct move, all)[i].delta)
-            APPEND(struct move, pointers, ITEMS(struct move, all)[i].address,
-                   ITEMS(struct move, all)[i].delta, 0);
-    uint32_t base = elect_base(legs, pointers);
-
-    for (size_t i = 0; i < ITEM_COUNT(struct move, witnesses.relative); i++)
-        ITEMS(struct move, witnesses.relative)[i].address += base;
-    buffer_append(&all, buffer_bytes(&witnesses.relative));
-    sort_moves(ITEMS(struct move, all), ITEM_COUNT(struct move, all));
-    return (struct moves){base, ITEMS(struct move, all), ITEM_COUNT(struct move, all)};
+    struct moves moves = {elect_base(legs, &witnesses.absolute), list, witnesses.absolute.count};
+    release_since(mark);
+    for (size_t i = 0; i < witnesses.relative.count; i++) {
+        list[moves.count] = witnesses.relative.list[i];
+        list[moves.count++].address += moves.base;
+    }
+    sort_moves(list, moves.count);
+    return moves;
 }

@@ -39,12 +39,12 @@ struct search {
     uint32_t breadth, position;
     struct path paths[PATHS_MAX], next[PATHS_MAX]; /* the cheapest path is the first */
     uint32_t path_count, next_count;
-    struct turn turns[STINT * PATHS_MAX];
     int32_t turn_count;
     struct path settled; /* as it was at `settled_at` */
     uint32_t settled_at;
     struct buffer legs;
     struct route route;
+    struct turn turns[]; /* STINT for each path */
 };
 
 static int32_t charge(struct price *price, bool learn)
@@ -223,19 +223,23 @@ static void offer_leaps(struct search *search)
         offer_leap(search, path, path->course.earlier_shift);
         offer_leap(search, path, path->course.anchor_shift);
     }
-    for (uint32_t length = 2; length <= 4; length++)
-        offer_leap(search, cheapest, finder_latest(search->finder, position, length));
+
+    uint32_t latest[LATEST_KINDS];
+    finder_latest(search->finder, position, latest);
+    for (unsigned kind = 0; kind < LATEST_KINDS; kind++)
+        if (kind == 0 || latest[kind] != latest[kind - 1])
+            offer_leap(search, cheapest, latest[kind]);
 
     const struct matches *matches = finder_matches(search->finder, position);
     for (uint32_t i = 0; i < matches->count; i++)
         offer_leap(search, cheapest, matches->shifts[i]);
 
-    /* A long match that starts a little later may already fit roughly. */
-    for (uint32_t ahead = 4; ahead <= FINDER_LOOKAHEAD; ahead *= 2) {
+    /* A match that shows a little later may start here, and a long one may already fit roughly. */
+    for (uint32_t ahead = 1; ahead <= FINDER_LOOKAHEAD; ahead += ahead < 4 ? 1 : ahead) {
         if (position + ahead >= search->texts->new_size)
             break;
         matches = finder_matches(search->finder, position + ahead);
-        if (matches->longest >= 8)
+        if (matches->longest >= (ahead < 4 ? 4 : 8))
             offer_leap(search, cheapest, matches->longest_shift);
     }
 
@@ -268,7 +272,7 @@ static void weigh_position(struct search *search)
         *path = search->next[i];
         if (path->leap != NO_TURN) {
             search->turns[search->turn_count] =
-                (struct turn){{position, path->course.shift, (enum kb_leap)path->leap}, path->turn};
+                (struct turn){{position, path->course.shift, (uint8_t)path->leap}, path->turn};
             path->turn = search->turn_count++;
             path->leap = NO_TURN;
         }
@@ -345,19 +349,18 @@ static void settle(struct search *search)
     search->turn_count = 0;
 }
 
-struct route route_find(const struct texts *texts, struct finder *finder, struct prices *prices,
-                        uint32_t breadth, progress_function *progress)
+struct route route_find(const struct texts *texts, struct prices *prices, uint32_t breadth,
+                        progress_function *progress)
 {
-    struct search *search = allocate(sizeof *search);
+    struct search *search = allocate(sizeof *search + sizeof(struct turn) * STINT * (breadth + 1));
 
     search->texts = texts;
-    search->finder = finder;
+    search->finder = finder_new(texts, breadth);
     search->prices = prices;
     search->breadth = breadth;
     search->settled.turn = NO_TURN;
     search->settled.leap = NO_TURN;
     search->paths[search->path_count++] = search->settled;
-    finder_rewind(finder, breadth);
 
     add_legs(search, 1);
     while (search->position < texts->new_size) {
@@ -372,5 +375,9 @@ struct route route_find(const struct texts *texts, struct finder *finder, struct
     search->route.count = search->legs.size / sizeof(struct leg);
     add_legs(search, 1)->position = texts->new_size;
     search->route.legs = (const struct leg *)(const void *)search->legs.data;
-    return search->route;
+
+    const struct route route = search->route;
+    finder_release(search->finder);
+    release(search);
+    return route;
 }

@@ -5,9 +5,10 @@
 #include "patch/finder.h"
 #include "patch/prices.h"
 
-struct leg {
+/* Packed, as there may be one for every few bytes. */
+struct __attribute__((packed)) leg {
     uint32_t position, shift; /* it lasts until the next leg's position */
-    enum kb_leap leap;
+    uint8_t leap;             /* an enum kb_leap */
 };
 
 /* The first leg needs no leap: it has position 0 and shift 0. One more, at the end, closes it. */
@@ -24,7 +25,7 @@ typedef void progress_function(uint32_t done, uint32_t size);
 enum { BREADTH_MAX = MATCHES_MAX };
 
 /* A beam search that keeps `breadth` paths. It teaches `prices` what it has chosen. */
-struct route route_find(const struct texts *texts, struct finder *finder, struct prices *prices,
-                        uint32_t breadth, progress_function *progress);
+struct route route_find(const struct texts *texts, struct prices *prices, uint32_t breadth,
+                        progress_function *progress);
 
 #endif

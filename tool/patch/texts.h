@@ -22,15 +22,6 @@ struct texts {
     const uint8_t *wanted; /* the new file's part of `moved` */
 };
 
-/* Up to this size together, every position is weighed, which takes up to 14 times the files in
- * memory. Of larger files only a sample is, and four times is enough. */
-enum { TEXTS_THOROUGH_MAX = 4 << 20 };
-
-static inline bool texts_are_large(const struct texts *texts)
-{
-    return texts->old_size + texts->new_size > TEXTS_THOROUGH_MAX;
-}
-
 struct texts texts_of(struct bytes old_file, struct bytes new_file, enum kb_machine_number machine);
 
 /* Blanks every call, so that code can be matched before it is known where its targets went. */
