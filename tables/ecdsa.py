@@ -10,7 +10,6 @@ from typing import NamedTuple
 import c_table
 
 Point = tuple[int, int]
-Terms = dict[int, int]  # a sum of powers of two: the sign of each, by its exponent
 
 
 class Curve(NamedTuple):
@@ -39,9 +38,17 @@ class Curve(NamedTuple):
         half = self.power_of_two(exponent - 1)
         return self.add(half, half)
 
-    def sum(self, terms: Terms) -> Point:
-        points = ((self.power_of_two(exponent), sign) for exponent, sign in terms.items())
-        return reduce(self.add, ((x, sign * y % self.p) for (x, y), sign in points))
+    def multiple(self, factor: int) -> Point:
+        """By the non-adjacent form, in which a comb's factor has one term for each tooth."""
+        terms = []
+        for exponent in range(factor.bit_length() + 1):
+            x, y = self.power_of_two(exponent)
+            if factor & 1:
+                sign = 2 - factor % 4
+                terms.append((x, sign * y % self.p))
+                factor -= sign
+            factor >>= 1
+        return reduce(self.add, terms)
 
 
 P256 = Curve(
@@ -79,21 +86,18 @@ def print_constants(curve: Curve) -> None:
         c_table.rows(c_table.limbs(value, curve.limbs))
 
 
-def print_multiples(curve: Curve, factors: list[Terms]) -> None:
+def print_multiples(curve: Curve, factors: list[int]) -> None:
     for factor in factors:
-        for opening, value, closing in zip(("{{", "{"), curve.sum(factor), ("},", "}},")):
+        for opening, value, closing in zip(("{{", "{"), curve.multiple(factor), ("},", "}},")):
             limbs = c_table.limbs(curve.montgomery(value), curve.limbs)
             print(f"{opening:>2}" + ", ".join(f"0x{limb:08x}" for limb in limbs) + closing)
 
 
-def binary(factor: int) -> Terms:
-    return {bit: 1 for bit in range(factor.bit_length()) if factor >> bit & 1}
-
-
-def comb_factor(curve: Curve, entry: int) -> Terms:
+def comb_factor(curve: Curve, entry: int) -> int:
     spacing = -(-32 * curve.limbs // COMB_TEETH)
     signs = entry | 1 << COMB_TEETH - 1
-    return {spacing * tooth: 1 if signs >> tooth & 1 else -1 for tooth in range(COMB_TEETH)}
+    return sum((1 if signs >> tooth & 1 else -1) << spacing * tooth
+               for tooth in range(COMB_TEETH))
 
 
 def main(table: str) -> None:
@@ -101,7 +105,7 @@ def main(table: str) -> None:
     name, _, part = table.partition("-")
     curve = {"p256": P256, "p384": P384}[name]
     if part == "window":
-        print_multiples(curve, [binary(odd) for odd in range(1, 2**(WINDOW_WIDTH - 1), 2)])
+        print_multiples(curve, list(range(1, 2**(WINDOW_WIDTH - 1), 2)))
     elif part == "comb":
         print_multiples(curve, [comb_factor(curve, entry)
                                 for entry in range(2**(COMB_TEETH - 1))])
