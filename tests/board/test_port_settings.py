@@ -88,3 +88,10 @@ def test_the_tool_knows_each_driver_that_has_map(pytestconfig):
     drivers = re.findall(r"^const struct kb_flash_driver (\w+) = \{[^}]*map\};", sources, re.M)
     known = re.search(r"mapping_drivers\[\] =([^;]+);", (root / "tool/board/port.c").read_text())
     assert drivers and set(drivers) == set(re.findall(r"\w+", known[1]))
+
+
+@pytest.mark.parametrize("heading, line", [("[bootloader]", "rom"), ("[board]", "secret")])
+def test_a_slot_that_names_its_mapped_flash_is_not_free(keelboot, board, heading, line):
+    taken = heading, f"{heading}\n{line} = 4K at 0x08020000"
+    board(*taken, "64K at 0x08020000", "64K at 0x08020000 in inner")
+    assert f"{line}: this overlaps" in refusal(keelboot, "--key", "key.pem")

@@ -73,3 +73,10 @@ def test_a_uf2_file_holds_what_the_hex_file_does(keelboot, factory):
 
 def test_uf2_is_refused_where_its_filling_would_use_up_a_write(keelboot, factory):
     assert "no second write" in keelboot.error(*factory(), "--uf2-family", "1", "out.uf2")
+
+
+def test_a_boot_block_does_not_go_over_the_other_banks_bootloader(keelboot, factory):
+    command = factory(board="nucleo-l476rg-dual-bank")
+    Path("block.bin").write_bytes(bytes(256))
+    assert "would lie over the bootloader" in keelboot.error(*command, "--boot-block", "0x08080000",
+                                                             "block.bin", "out.hex")

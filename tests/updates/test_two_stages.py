@@ -294,6 +294,7 @@ def test_a_probe_that_erases_the_successor_leaves_a_device_that_boots(device, ke
     ("= swap", "= overwrite", "use swap, direct or ram-load"),
     ("8K at 0x4000", "4K at 0x4000", "the size of `code`"),
     ("4K at 0x1000", "4K at 0x6000", "overlaps"),
+    ("8K at 0x6000", "8K at 0x4000 in flash", "second-copy: this overlaps"),
     ("4K at 0x1000", "2K at 0x1000", "whole sectors"),
     ("core = m4", "core = m0plus\nvtor = no", "move its vector table"),
 ])

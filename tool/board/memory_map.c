@@ -55,15 +55,19 @@ static struct board_range extent_of(const struct board_flash *device)
                                 visible ? ini_find(device->section, "address") : NULL};
 }
 
+/* Otherwise its addresses are those of a flash that the CPU cannot see. */
+static bool is_visible(const struct board *board, const struct board_range *range)
+{
+    for (size_t i = 0; range->flash_name && i < board->flash_count; i++)
+        if (strcasecmp(range->flash_name, board->flashes[i].name) == 0)
+            return board->flashes[i].mapped;
+    return true;
+}
+
 static void check_area(const struct board *board, const struct board_range *range)
 {
-    for (size_t i = 0; i < board->flash_count; i++) {
-        const struct board_flash *device = &board->flashes[i];
-        if (range->flash_name && !device->mapped &&
-            strcasecmp(range->flash_name, device->name) == 0)
-            return;
-    }
-    keep_apart(range, &board->code);
+    if (is_visible(board, range))
+        keep_apart(range, &board->code);
 }
 
 /* Everything in RAM that has an owner. The bootloader's `ram` is the application's afterwards. */
@@ -129,26 +133,31 @@ void memory_map_check(const struct board *board)
     check_ram(board);
 }
 
-static bool meets(const struct board_range *range, const struct board_range *other)
+static bool meets_any(const struct board *board, const struct board_range *range,
+                      const struct board_range *const *others)
 {
-    return range != other && !other->flash_name && overlap(range, other);
+    for (; *others; others++)
+        if (*others != range && overlap(range, *others) && is_visible(board, *others))
+            return true;
+    return false;
 }
+
+#define MEETS(...) meets_any(board, range, (const struct board_range *const[]){__VA_ARGS__, NULL})
 
 bool memory_map_is_own(const struct board *board, const struct board_range *range)
 {
-    bool shared = meets(range, &board->code) || meets(range, &board->state) ||
-                  meets(range, &board->ram) || meets(range, &board->boot_ram) ||
-                  meets(range, &board->shared) || meets(range, &board->secret) ||
-                  meets(range, &board->scratch);
+    const struct board_stages *stages = &board->stages;
+    bool taken = MEETS(&board->code, &stages->first, &stages->record, &stages->second) ||
+                 MEETS(&board->state, &board->scratch, &board->secret) ||
+                 MEETS(&board->ram, &board->boot_ram, &board->shared);
 
     for (const struct board_image *image = board->images;
          image < board->images + board->image_count; image++)
-        shared = shared || meets(range, &image->slot[KB_PRIMARY]) ||
-                 meets(range, &image->slot[KB_SECONDARY]) || meets(range, &image->window) ||
-                 meets(range, &image->otp);
+        taken |= MEETS(&image->slot[KB_PRIMARY], &image->slot[KB_SECONDARY], &image->window,
+                       &image->otp);
     for (size_t i = 0; i < board->key_count; i++)
-        shared = shared || meets(range, &board->keys[i].otp);
-    return !shared;
+        taken |= MEETS(&board->keys[i].otp);
+    return !taken;
 }
 
 /* Keeps the larger of the pieces on either side of `hole`. */

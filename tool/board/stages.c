@@ -24,19 +24,9 @@ static bool is_used(const struct board *board)
     return board->stages.first.size;
 }
 
-static bool overlap(const struct board_range *a, const struct board_range *b)
-{
-    return a != b && b->size && a->address < b->address + b->size &&
-           b->address < a->address + a->size;
-}
-
 static void check_apart(const struct board *board, const struct board_range *range)
 {
-    const struct board_stages *stages = &board->stages;
-
-    if (!memory_map_is_own(board, range) || overlap(range, &stages->first) ||
-        overlap(range, &stages->record) || overlap(range, &stages->second) ||
-        (!board->scratch.flash_name && overlap(range, &board->scratch)))
+    if (!memory_map_is_own(board, range))
         ini_fail(range->entry->section, range->entry->key,
                  "%s: this overlaps another range of the board; move one of the two",
                  range->entry->key);

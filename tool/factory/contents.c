@@ -12,6 +12,11 @@
 #include "schemes/key.h"
 #include "storage/area.h"
 
+static bool overlaps(struct span span, uint32_t address, uint32_t size)
+{
+    return size && span.address < address + size && address < span.address + span.content.size;
+}
+
 static struct content *insert(struct contents *contents, const char *title,
                               const struct board_flash *device, struct span span)
 {
@@ -23,6 +28,10 @@ static struct content *insert(struct contents *contents, const char *title,
     if (device)
         buffer_fill(&padded, device->flash.erased,
                     -(span.address + span.content.size) % device->flash.write_size);
+    for (const struct content *other = contents->first; other; other = other->next)
+        if (other->device == device && overlaps(other->span, span.address, (uint32_t)padded.size))
+            fail("%s: at 0x%08x, the %s would lie over the %s; move one of the two",
+                 contents->board->path, span.address, title, other->title);
     while (*link && (*link)->span.address < span.address)
         link = &(*link)->next;
     *content = (struct content){title, device, {span.address, buffer_bytes(&padded)}, false, *link};
@@ -187,11 +196,6 @@ void contents_add_secret(struct contents *contents)
     insert(contents, "device secret", memory_map_flash_at(board, board->secret.address),
            (struct span){board->secret.address, {secret, KB_SECRET_SIZE}})
         ->is_secret = true;
-}
-
-static bool overlaps(struct span span, uint32_t address, uint32_t size)
-{
-    return size && span.address < address + size && address < span.address + span.content.size;
 }
 
 void contents_check_secret_apart(const struct contents *contents)
