@@ -217,3 +217,25 @@ def test_a_board_that_accepts_no_compressed_image_is_refused(keelboot, more, nam
 def test_a_board_that_could_not_decompress_is_refused(device, old, new, reason):
     Path("board.ini").write_text(BOARD.replace(old, new))
     assert reason in device.keelboot.error("layout", "--board", "board.ini")
+
+
+def test_a_factory_takes_an_image_that_only_the_primary_slot_holds(keelboot, key):
+    Path("board.ini").write_text(BOARD + "[bootloader]\ncode = 32K at 0x10000\n")
+    Path("app").write_bytes(firmware(30001))
+    board = "-b", "board.ini", "-k", key("ed25519")
+    assert "--slot primary" in keelboot.error("sign", *board, "-v", 1, "app", "v1")
+    keelboot("sign", *board, "-v", 1, "--slot", "primary", "app", "v1")
+
+    keelboot("getpubhash", "-k", key("ed25519"), "-e", "raw", "-o", "name")
+    Path("boot").write_bytes(struct.pack("<II", 0x20001000, 0x10009) + Path("name").read_bytes())
+    assert "boots 1.0.0" in keelboot("factory", "--development", *board, "--bootloader", "boot",
+                                     "-a", "v1", "out.hex").stdout
+
+
+def test_an_application_may_fill_the_primary_slot(keelboot):
+    Path("board.ini").write_text(
+        BOARD.replace("[flash]", "ram = 64K at 0x20000000\nwaives = bootloader-lock, state-lock\n"
+                                 "[bootloader]\ncode = 32K at 0x10000\n[flash]\ndriver = mine"))
+    keelboot("export", "-b", "board.ini", "lib")
+    assert f"LENGTH = {(32 << 10) - 40 - HEADER:#x} " in Path("lib/keelboot.ld").read_text()
+    assert " 32K      40  primary slot" in keelboot("layout", "-b", "board.ini").stdout

@@ -38,7 +38,7 @@ static void print_ram_checks(struct buffer *out, struct board_range all, struct 
 const char *export_fragment(const struct board *board, unsigned index, unsigned slot)
 {
     uint32_t home = board_home(board, index, slot), header_size = board->images[index].header_size;
-    uint32_t size = board->slots[index].limit - header_size;
+    uint32_t size = board_running_limit(board, index) - header_size;
     struct board_range ram = memory_map_application_ram(board);
     struct buffer out = {0};
 

@@ -20,16 +20,16 @@ static kb_status run(struct sim_device *device, sim_action *action, const void *
 }
 
 /* Without padding or trailer, whose place the application may need blank. */
-static struct bytes bare_image(const struct firmware *file, const struct kb_slots *slots)
+static struct bytes bare_image(const struct firmware *file, uint32_t limit)
 {
     struct kb_image image;
     kb_status status = view_open(&image, file->content);
 
     if (status != KB_OK)
         fail("%s: %s", file->path, refusal_text(status));
-    if (image.size > slots->limit)
+    if (image.size > limit)
         fail("%s: the image is %s bytes, and its slot takes %s; sign it with --board", file->path,
-             grouped(image.size), grouped(slots->limit));
+             grouped(image.size), grouped(limit));
     return (struct bytes){file->content.data, image.size};
 }
 
@@ -37,13 +37,14 @@ static void add_images(struct contents *contents, const struct image_set *set, u
 {
     const struct board *board = contents->board;
 
-    for (size_t i = 0; i < set->count; i++) {
+    for (unsigned i = 0; i < set->count; i++) {
         const struct kb_slots *slots = &board->slots[i];
+        uint32_t limit = slot == KB_PRIMARY ? board_running_limit(board, i) : slots->limit;
         uint32_t offset =
             slot == KB_SECONDARY ? slots->places[board->config.layout.staging_place] : 0;
         contents_add(contents, text_of("%simage %s", slot ? "staged " : "", board->images[i].name),
-                     kb_area_part(&slots->slot[slot], offset, slots->limit),
-                     bare_image(&set->files[i], slots));
+                     kb_area_part(&slots->slot[slot], offset, limit),
+                     bare_image(&set->files[i], limit));
     }
 }
 

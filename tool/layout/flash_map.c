@@ -118,11 +118,13 @@ static void add_image(struct survey *survey, size_t index)
 
     for (unsigned i = KB_PRIMARY; i <= KB_SECONDARY; i++) {
         const struct kb_area *slot = &slots->slot[i];
+        uint32_t limit =
+            i == KB_PRIMARY ? board_running_limit(board, (unsigned)index) : slots->limit;
         add_in(survey, board_flash_of(slot),
                (struct map_area){text_of("%s slot%s", i ? "secondary" : "primary", suffix),
                                  i ? "none" : lock_text(board, PROTECTION_SLOT),
                                  i ? AREA_SECONDARY : AREA_PRIMARY, slot->address, slot->size,
-                                 slot->size - slots->limit, NULL});
+                                 slot->size - limit, NULL});
     }
     add_area(survey, slots->otp, AREA_OTHER, text_of("security counter%s", suffix),
              "one-time memory");

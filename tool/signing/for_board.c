@@ -200,6 +200,23 @@ static void check_link_address(const struct target *target, const struct firmwar
              way_out);
 }
 
+/* On a board that decompresses, the primary slot may take an image that no update can bring. */
+static void set_limits(struct slot *slot, const struct target *target)
+{
+    slot->limit = target->board->slots[target->index].limit;
+    slot->expanded_limit = board_running_limit(target->board, target->index);
+    slot->limit_reason =
+        text_of("what the slots of %s take, at %s", ini_title(target->image->section),
+                ini_place(target->image->section, "primary"));
+    if (slot->expanded_limit <= slot->limit || compression_flags(target->arguments))
+        return;
+    if (option_equals(target->arguments, "slot", "primary"))
+        slot->limit = slot->expanded_limit;
+    else
+        slot->limit_reason =
+            text_of("%s, without --compression or --slot primary", slot->limit_reason);
+}
+
 void imply_for_bootloader(struct arguments *arguments, const struct board *board)
 {
     const struct target target = {.arguments = arguments, .board = board};
@@ -243,11 +260,7 @@ struct slot slot_for_board(struct arguments *arguments, const struct firmware *f
     struct slot slot = slot_from_options(arguments, firmware);
     slot.board = target.board;
     slot.size -= offset_in_slot(&target);
-    slot.limit = target.board->slots[target.index].limit;
-    slot.limit_reason =
-        text_of("what the slots of %s take, at %s", ini_title(target.image->section),
-                ini_place(target.image->section, "primary"));
-    slot.expanded_limit = board_running_limit(target.board, target.index);
+    set_limits(&slot, &target);
     slot.wrap_methods = target.board->decrypt.methods;
     return slot;
 }
