@@ -3,9 +3,9 @@
 #include "board/plan.h"
 #include "board/settings.h"
 
-static bool areas_meet(const struct kb_area *a, const struct kb_area *b)
+bool areas_meet(const struct kb_area *a, const struct kb_area *b)
 {
-    return b->size && a->flash == b->flash && a->address < b->address + b->size &&
+    return a->size && b->size && a->flash == b->flash && a->address < b->address + b->size &&
            b->address < a->address + a->size;
 }
 

@@ -4,6 +4,8 @@
 
 #include "board/board.h"
 
+bool areas_meet(const struct kb_area *a, const struct kb_area *b);
+
 /* Whether a sector starts at `offset`. */
 bool area_has_boundary(const struct kb_area *area, uint32_t offset);
 

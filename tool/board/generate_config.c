@@ -11,6 +11,7 @@
 #include "board/riscv.h"
 #include "board/strategies.h"
 #include "images/text.h"
+#include "io/text.h"
 
 enum { BYTES_PER_LINE = 16 };
 
@@ -30,11 +31,7 @@ void generate_extern(struct buffer *out, const char *type, const char *name)
 
 static const char *byte_list(struct bytes bytes, const char *indent)
 {
-    struct buffer out = {0};
-    for (size_t i = 0; i < bytes.size; i++)
-        buffer_printf(&out, "%s%s0x%02x,", i % BYTES_PER_LINE ? " " : "\n    ",
-                      i % BYTES_PER_LINE ? "" : indent, bytes.data[i]);
-    return text_of("{%s\n%s}", buffer_text(&out), indent);
+    return text_of("{%s}", byte_lines(bytes, BYTES_PER_LINE, indent));
 }
 
 static void print_array(struct buffer *out, const char *name, size_t index, struct bytes bytes)

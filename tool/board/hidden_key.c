@@ -2,6 +2,7 @@
 
 #include "board/locks.h"
 #include "board/values.h"
+#include "io/text.h"
 
 enum { BYTES_PER_LINE = 16 };
 
@@ -36,10 +37,8 @@ const char *hidden_key_print(struct buffer *out, const struct board *board, stru
     if (range.size)
         buffer_printf(out, "extern const uint8_t kb_hidden_key[];\n"
                            "__attribute__((used, section(\".hidden_key\")))\n");
-    buffer_printf(out, "static const uint8_t private_key[] = {");
-    for (size_t i = 0; i < key.size; i++)
-        buffer_printf(out, "%s0x%02x,", i % BYTES_PER_LINE ? " " : "\n    ", key.data[i]);
-    buffer_printf(out, "\n};\n");
+    buffer_printf(out, "static const uint8_t private_key[] = {%s};\n",
+                  byte_lines(key, BYTES_PER_LINE, ""));
     return range.size ? "kb_hidden_key" : "private_key";
 }
 

@@ -86,8 +86,7 @@ static bool holds(struct kb_area outer, uint32_t address, uint32_t size)
 static bool meets(struct kb_area area, const struct board_range *range,
                   const struct kb_flash *flash)
 {
-    return range->size && flash == area.flash && range->address < area.address + area.size &&
-           area.address < range->address + range->size;
+    return areas_meet(&area, &(struct kb_area){flash, range->address, range->size});
 }
 
 static void check_sectors(struct kb_area flash, const struct board_range *range)

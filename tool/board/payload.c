@@ -31,12 +31,6 @@ static bool is_by_parts(const struct board *board)
     return board->payload.check == CHECK_PARTS || is_sampled(board);
 }
 
-static void refuse_key(const struct board *board, const char *key, const char *reason)
-{
-    if (settings_given(board, "payload", key))
-        fail("%s: %s: %s", settings_place(board, "payload", key), key, reason);
-}
-
 /* A classic signature is over the whole image, so it would undo what the parts save. */
 static void use_manifest(struct board_key *key)
 {
@@ -59,7 +53,8 @@ static void check_sampling(const struct board *board)
             settings_missing(board, "payload", needed[i],
                              "for a sampled check, and `keelboot odds` works it out");
     if (payload->sample >= payload->parts)
-        refuse_key(board, "sample", "this is every part; lower it, or use `check = parts`");
+        settings_refuse(board, "payload", "sample",
+                        "this is every part; lower it, or use `check = parts`");
     if (board_traits(board)->home == KB_IN_RAM)
         fail("%s: check: with ram-load each boot makes a new copy, which needs a full check; use "
              "`check = parts`",
@@ -77,11 +72,14 @@ static void check_settings(const struct board *board)
     static const char *const keys[] = {"hash", "parts", "cell", "cores", "sample"};
 
     for (size_t i = 0; !is_by_parts(board) && i < KB_COUNT(keys); i++)
-        refuse_key(board, keys[i], "this needs `check = parts` or `sampled`; add that line");
+        settings_refuse(board, "payload", keys[i],
+                        "this needs `check = parts` or `sampled`; add that line");
     if (board->payload.cell % KB_CELL_MIN)
-        refuse_key(board, "cell", "this is no multiple of the hash's block, 64; round it up");
+        settings_refuse(board, "payload", "cell",
+                        "this is no multiple of the hash's block, 64; round it up");
     if (!is_sampled(board))
-        refuse_key(board, "sample", "this needs `check = sampled`; change that or remove the line");
+        settings_refuse(board, "payload", "sample",
+                        "this needs `check = sampled`; change that or remove the line");
 }
 
 static void choose(struct board *board)

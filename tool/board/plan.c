@@ -85,8 +85,7 @@ static bool check_overlaps(struct plan *plan)
         for (size_t earlier = 0; earlier < later; earlier++) {
             const struct kb_area *a = areas[earlier];
             const struct kb_area *b = areas[later];
-            if (a->size && b->size && a->flash == b->flash &&
-                (b->address - a->address < a->size || a->address - b->address < b->size))
+            if (areas_meet(a, b))
                 return plan_refuse(plan, b,
                                    "it overlaps the area from %#x to %#x; move one of them",
                                    a->address, a->address + (a->size - 1));

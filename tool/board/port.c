@@ -49,9 +49,8 @@ static void check_vector_tables(const struct board *board)
 
 static void refuse_unless_cortex_m(const struct board *board, const char *kind, const char *key)
 {
-    if (!board_is_cortex_m(board) && settings_given(board, kind, key))
-        fail("%s: %s: only a Cortex-M has a use for this; remove the line",
-             settings_place(board, kind, key), key);
+    if (!board_is_cortex_m(board))
+        settings_refuse(board, kind, key, "only a Cortex-M has a use for this; remove the line");
 }
 
 /* Whatever an application can write must stay unable to run under the bootloader's guard. */

@@ -5,9 +5,9 @@
 
 static void refuse_key(const struct board *board, const char *kind, const char *key)
 {
-    if (settings_given(board, kind, key))
-        fail("%s: %s: an %s core has no use for this; remove the line",
-             settings_place(board, kind, key), key, core_names[board->core]);
+    settings_refuse(
+        board, kind, key,
+        text_of("an %s core has no use for this; remove the line", core_names[board->core]));
 }
 
 void riscv_check(const struct board *board)

@@ -378,6 +378,13 @@ bool settings_given(const struct board *board, const char *kind, const char *key
     return section && ini_find(section, key);
 }
 
+void settings_refuse(const struct board *board, const char *kind, const char *key,
+                     const char *reason)
+{
+    if (settings_given(board, kind, key))
+        fail("%s: %s: %s", settings_place(board, kind, key), key, reason);
+}
+
 void settings_missing(const struct board *board, const char *kind, const char *key,
                       const char *purpose)
 {

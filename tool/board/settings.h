@@ -20,6 +20,10 @@ const char *settings_place(const struct board *board, const char *kind, const ch
 
 bool settings_given(const struct board *board, const char *kind, const char *key);
 
+/* Fails with this reason if the file gives the key. */
+void settings_refuse(const struct board *board, const char *kind, const char *key,
+                     const char *reason);
+
 /* Fails for want of this key, with an example of it. `purpose` completes "it is needed ...". */
 _Noreturn void settings_missing(const struct board *board, const char *kind, const char *key,
                                 const char *purpose);

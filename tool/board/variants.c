@@ -28,7 +28,8 @@ static const struct level {
               {VARIANT_SMALL, HASH_FAST},
               {VARIANT_SMALL, HASH_SMALL}};
 
-const char *variants_metered_core(const struct board *board)
+/* The core of the benchmark that is nearest to the board's. */
+static const char *metered_core(const struct board *board)
 {
     if (!board_is_cortex_m(board))
         return "rv32";
@@ -58,7 +59,7 @@ static bool runs_through_cache(const struct board *board)
 
 uint32_t variants_compact_saving(const struct board *board)
 {
-    const char *core = variants_metered_core(board);
+    const char *core = metered_core(board);
 
     if (!runs_through_cache(board))
         return 0;
@@ -87,7 +88,7 @@ static int64_t flash_of(const struct board *board, struct buffer *counted, const
     struct cost_figures figures = {0};
 
     if (!strstr(buffer_text(counted), entry))
-        record_row(row, variants_metered_core(board), &figures);
+        record_row(row, metered_core(board), &figures);
     buffer_printf(counted, "%s", entry);
     return figures.flash;
 }
@@ -101,7 +102,7 @@ static const char *verifier_row(const struct board *board, const struct used_key
 
     for (size_t i = 0; i < KB_COUNT(tried); i++) {
         row = text_of("%s-%s", key->key.scheme->name, variant_names[tried[i]]);
-        if (record_row(row, variants_metered_core(board), &figures))
+        if (record_row(row, metered_core(board), &figures))
             break;
     }
     return row;
@@ -113,7 +114,7 @@ static const char *hash_row(const struct board *board, const char *name, uint32_
     const char *row = text_of("%s-%s", name, hash_variant_names[variant]);
     struct cost_figures figures;
 
-    return record_row(row, variants_metered_core(board), &figures) ? row : text_of("%s-fast", name);
+    return record_row(row, metered_core(board), &figures) ? row : text_of("%s-fast", name);
 }
 
 static int64_t key_flash(const struct board *board, struct buffer *counted,
@@ -125,7 +126,7 @@ static int64_t key_flash(const struct board *board, struct buffer *counted,
 
     /* The row of a prepared verifier includes one key. */
     if (!flash || !strstr(row, "prepared"))
-        flash += record_detail(row, variants_metered_core(board), "key");
+        flash += record_detail(row, metered_core(board), "key");
     if (key->use.hash_engine) /* it gives way to this, whatever the variant */
         flash += flash_of(board, counted, "sha256-fast");
     for (const struct signature_mode *mode = scheme->modes; mode->name; mode++)
@@ -138,7 +139,7 @@ static int64_t key_flash(const struct board *board, struct buffer *counted,
 static int64_t bootloader_flash(const struct board *board, const struct used_key *keys,
                                 size_t count, struct level level)
 {
-    const char *core = variants_metered_core(board);
+    const char *core = metered_core(board);
     struct buffer counted = {0};
     int64_t flash = record_required("boot-ed25519-1004", core).flash -
                     record_required("ed25519-prepared", core).flash -

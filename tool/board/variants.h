@@ -21,7 +21,4 @@ uint32_t variants_extra_flash(const struct board *board);
 /* What the board saves by taking the compact SHA-256 in place of the fast one. */
 uint32_t variants_compact_saving(const struct board *board);
 
-/* The core of the benchmark that is nearest to the board's. */
-const char *variants_metered_core(const struct board *board);
-
 #endif

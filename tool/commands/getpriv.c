@@ -4,9 +4,8 @@
 #include "encryption/device_key.h"
 #include "io/file.h"
 #include "keys/load.h"
+#include "keys/save.h"
 #include "pki/openssl.h"
-
-enum { BYTES_PER_LINE = 8 };
 
 static struct bytes recode_p256(struct bytes der, bool traditional)
 {
@@ -44,14 +43,8 @@ static int run(const struct arguments *arguments)
                                                         option_text(arguments, "passphrase-file"));
     struct bytes key = encode(arguments, &recipient);
     const char *output = option_text(arguments, "output");
-    struct buffer source = {0};
 
-    buffer_printf(&source,
-                  "/* Made by keelboot. Do not edit. */\nconst unsigned char enc_priv_key[] = {");
-    for (size_t i = 0; i < key.size; i++)
-        buffer_printf(&source, "%s0x%02x,", i % BYTES_PER_LINE ? " " : "\n    ", key.data[i]);
-    buffer_printf(&source, "\n};\nconst unsigned int enc_priv_key_len = %zu;\n", key.size);
-    file_write_secret(output ? output : "-", buffer_bytes(&source));
+    file_write_secret(output ? output : "-", key_as_source("enc_priv_key", false, key));
     return EXIT_DONE;
 }
 

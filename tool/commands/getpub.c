@@ -3,10 +3,9 @@
 
 #include "io/file.h"
 #include "keys/load.h"
+#include "keys/save.h"
 #include "pki/pem.h"
 #include "schemes/scheme.h"
-
-enum { BYTES_PER_LINE = 8 };
 
 static const char *array_name(const struct arguments *arguments, const struct key *key,
                               const char *kind, bool capitals)
@@ -25,20 +24,6 @@ static const char *array_name(const struct arguments *arguments, const struct ke
     return buffer_text(&name);
 }
 
-static struct bytes as_source(const char *name, bool rust, struct bytes value)
-{
-    struct buffer source = {0};
-    buffer_printf(&source, "/* Made by keelboot. Do not edit. */\n");
-    buffer_printf(&source, rust ? "static %s: &[u8] = &[" : "const unsigned char %s[] = {", name);
-    for (size_t i = 0; i < value.size; i++)
-        buffer_printf(&source, "%s0x%02x,", i % BYTES_PER_LINE ? " " : "\n    ", value.data[i]);
-    if (rust)
-        buffer_printf(&source, "\n];\n");
-    else
-        buffer_printf(&source, "\n};\nconst unsigned int %s_len = %zu;\n", name, value.size);
-    return buffer_bytes(&source);
-}
-
 static int emit(const struct arguments *arguments, const struct key *key, const char *kind,
                 struct bytes value)
 {
@@ -48,7 +33,7 @@ static int emit(const struct arguments *arguments, const struct key *key, const 
     if (option_equals(arguments, "encoding", "pem"))
         value = pem_encode("PUBLIC KEY", key->scheme->public_info(key));
     else if (!option_equals(arguments, "encoding", "raw"))
-        value = as_source(array_name(arguments, key, kind, rust), rust, value);
+        value = key_as_source(array_name(arguments, key, kind, rust), rust, value);
 
     const char *output = option_text(arguments, "output");
     file_write(output ? output : "-", value);

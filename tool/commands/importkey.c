@@ -1,7 +1,7 @@
 #include "cli/command.h"
 #include "crypto/qdsa/qdsa.h"
 #include "io/file.h"
-#include "pki/passphrase.h"
+#include "keys/save.h"
 #include "pki/pem.h"
 #include "schemes/key.h"
 #include "schemes/qdsa.h"
@@ -19,8 +19,6 @@ static const struct form {
 static int run(const struct arguments *arguments)
 {
     const char *input = arguments->operands[0], *output = arguments->operands[1];
-    const char *passphrase_file = option_text(arguments, "passphrase-file");
-    const bool encrypt = passphrase_file || option_is_set(arguments, "password");
     const struct form *form = forms; /* the parser has checked that it is one of them */
     while (!option_equals(arguments, "form", form->name))
         form++;
@@ -32,16 +30,13 @@ static int run(const struct arguments *arguments)
              input, grouped(raw.size), form->name, form->size);
     struct bytes der = form->wrap(raw);
     const bool is_private = key_from_der(input, der).secret.size != 0;
-    if (encrypt && !is_private)
+    if (key_is_to_be_encrypted(arguments) && !is_private)
         fail("%s: a public key is not encrypted; leave out the passphrase", input);
 
-    if (!is_private)
-        file_write(output, pem_encode("PUBLIC KEY", der));
-    else if (encrypt)
-        file_write_secret(output, pem_encode("ENCRYPTED PRIVATE KEY",
-                                             passphrase_encrypt(output, passphrase_file, der)));
+    if (is_private)
+        key_save_private(output, der, arguments);
     else
-        file_write_secret(output, pem_encode("PRIVATE KEY", der));
+        file_write(output, pem_encode("PUBLIC KEY", der));
     return EXIT_DONE;
 }
 

@@ -77,10 +77,7 @@ static void add_text(struct project *project, const char *name, const char *text
 
 static void add_keys(struct project *project, const char *type)
 {
-    const struct scheme *scheme = scheme_named(type);
-    if (!scheme)
-        fail("--type: there is no type \"%s\"; choose one of %s", type, scheme_names());
-
+    const struct scheme *scheme = scheme_of_type(type);
     struct bytes der = scheme->generate(scheme);
     struct key key = key_from_der("--type", der);
     scheme_require_signing(&key);

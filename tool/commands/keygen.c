@@ -1,24 +1,12 @@
 #include "cli/command.h"
-#include "io/file.h"
-#include "pki/passphrase.h"
-#include "pki/pem.h"
+#include "keys/save.h"
 #include "schemes/scheme.h"
 
 static int run(const struct arguments *arguments)
 {
-    const char *type = option_text(arguments, "type");
-    const struct scheme *scheme = scheme_named(type);
-    if (!scheme)
-        fail("--type: there is no type \"%s\"; choose one of %s", type, scheme_names());
+    const struct scheme *scheme = scheme_of_type(option_text(arguments, "type"));
 
-    const char *path = option_text(arguments, "key");
-    const char *passphrase_file = option_text(arguments, "passphrase-file");
-    struct bytes der = scheme->generate(scheme);
-    if (passphrase_file || option_is_set(arguments, "password"))
-        file_write_secret(path, pem_encode("ENCRYPTED PRIVATE KEY",
-                                           passphrase_encrypt(path, passphrase_file, der)));
-    else
-        file_write_secret(path, pem_encode("PRIVATE KEY", der));
+    key_save_private(option_text(arguments, "key"), scheme->generate(scheme), arguments);
     return EXIT_DONE;
 }
 

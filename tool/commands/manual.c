@@ -8,8 +8,9 @@ static const char closing[] =
     ".TP\n.B KEELBOOT_PASSPHRASE\nThe passphrase of encrypted keys.\n"
     ".SH EXIT STATUS\n"
     ".TP\n.B 0\nDone.\n"
-    ".TP\n.B 1\nThe image is refused.\n"
+    ".TP\n.B 1\nThe image is refused, or another check has failed.\n"
     ".TP\n.B 2\nBad usage, or a file that cannot be read or written.\n"
+    ".TP\n.B 3\nThe simulated power was cut.\n"
     ".SH SEE ALSO\n"
     "The pages in\n.IR share/doc/keelboot/docs ,\nstarting with\n.IR guide/getting-started.md .\n";
 

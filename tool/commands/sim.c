@@ -129,6 +129,14 @@ static void print_standing(const struct board *board, uint32_t standing)
         printf("policy: upgraded\n");
 }
 
+static void print_report(const char *subject, const struct kb_report *report)
+{
+    if (report->outcome != KB_NO_UPDATE)
+        printf("%s: last update: %s, %s%s%s\n", subject, short_version(&report->version),
+               kb_outcome_text(report->outcome), report->reason ? ": " : "",
+               report->reason ? kb_status_text(report->reason) : "");
+}
+
 static void print_bootloader(struct sim_device *device)
 {
     struct kb_report report;
@@ -136,10 +144,7 @@ static void print_bootloader(struct sim_device *device)
     kb_read_bootloader_report(&device->config.layout, &report);
     printf("bootloader: %s, in its %s copy\n", short_version(&device->nameplate.version),
            device->nameplate.copy ? "second" : "first");
-    if (report.outcome != KB_NO_UPDATE)
-        printf("bootloader: last update: %s, %s%s%s\n", short_version(&report.version),
-               kb_outcome_text(report.outcome), report.reason ? ": " : "",
-               report.reason ? kb_status_text(report.reason) : "");
+    print_report("bootloader", &report);
 }
 
 static void print_boot(struct sim_device *device, const struct board *board)
@@ -151,10 +156,8 @@ static void print_boot(struct sim_device *device, const struct board *board)
         print_bootloader(device);
     for (unsigned i = 0; i < layout->image_count; i++) {
         struct kb_report report = {0};
-        if (kb_read_report(layout, i, &report) == KB_OK && report.outcome != KB_NO_UPDATE)
-            printf("image %u: last update: %s, %s%s%s\n", i, short_version(&report.version),
-                   kb_outcome_text(report.outcome), report.reason ? ": " : "",
-                   report.reason ? kb_status_text(report.reason) : "");
+        if (kb_read_report(layout, i, &report) == KB_OK)
+            print_report(text_of("image %u", i), &report);
         if (report.absent)
             printf("image %u: absent: %s\n", i, kb_status_text(report.absent));
         if (device->config.counter)

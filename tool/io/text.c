@@ -107,6 +107,17 @@ const char *base64_of(struct bytes bytes)
     return (const char *)text;
 }
 
+const char *byte_lines(struct bytes bytes, size_t per_line, const char *indent)
+{
+    const char *new_line = text_of("\n    %s", indent);
+    struct buffer out = {0};
+
+    for (size_t i = 0; i < bytes.size; i++)
+        buffer_printf(&out, "%s0x%02x,", i % per_line ? " " : new_line, bytes.data[i]);
+    buffer_printf(&out, "\n%s", indent);
+    return buffer_text(&out);
+}
+
 const char *date_of(uint32_t seconds)
 {
     struct tm day;

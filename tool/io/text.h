@@ -17,6 +17,10 @@ bool hex_decode(struct bytes digits, struct buffer *decoded);
 bool base64_decode(struct bytes text, struct bytes *decoded);
 const char *base64_of(struct bytes bytes);
 
+/* The inside of an initialiser in C or Rust, from the line break after its opening bracket to the
+ * indent of its closing one. */
+const char *byte_lines(struct bytes bytes, size_t per_line, const char *indent);
+
 /* "2030-01-31", from 1971 to 2105, as the seconds from 1970 to that day's start in UTC. */
 bool date_decode(const char *text, uint32_t *seconds);
 const char *date_of(uint32_t seconds);

@@ -10,7 +10,6 @@ enum der_tag {
     DER_OCTET_STRING = 0x04,
     DER_OBJECT = 0x06,
     DER_SEQUENCE = 0x30,
-    DER_CONTEXT_0 = 0xa0,
 };
 
 /* If `der` starts with a whole element that has this tag, steps over it and gives its content. */

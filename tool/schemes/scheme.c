@@ -25,6 +25,15 @@ const struct scheme *scheme_named(const char *name)
     return NULL;
 }
 
+const struct scheme *scheme_of_type(const char *type)
+{
+    const struct scheme *scheme = scheme_named(type);
+
+    if (!scheme)
+        fail("--type: there is no type \"%s\"; choose one of %s", type, scheme_names());
+    return scheme;
+}
+
 const char *scheme_names(void)
 {
     struct buffer names = {0};

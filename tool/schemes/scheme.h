@@ -80,6 +80,9 @@ extern const struct scheme *const schemes[];
 /* By name or alias; NULL if there is none. */
 const struct scheme *scheme_named(const char *name);
 
+/* The same for the value of --type, but fails if there is none. */
+const struct scheme *scheme_of_type(const char *type);
+
 /* NULL if the scheme has no mode of that name. */
 const struct signature_mode *scheme_mode(const struct scheme *scheme, const char *name);
 
