@@ -193,6 +193,10 @@ def test_a_dump_is_read_in_each_form_and_its_tampering_shows(keelboot):
                             (b"\xff" * (SECTOR - 3 * ENTRY), "entries 2 to 7 are")]:
         assert finding in audit(flash[:at] + change + flash[at + len(change):], status=1)
 
+    newest = bytes.fromhex(re.search(r"has the tag (\w+)", whole)[1])
+    assert "--power-failed" in audit(flash.replace(newest, bytes(len(newest))), status=1)
+    assert "is whole" in keelboot("audit", "--board=board.ini", "--power-failed", "dump").stdout
+
 
 def test_every_attempt_of_a_short_run_is_accounted_for(tmp_path):
     result = subprocess.run([ROOT / "scripts/audit-run", "--attempts", "30", tmp_path],

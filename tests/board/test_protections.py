@@ -135,3 +135,46 @@ def test_a_g0_is_not_asked_to_hide_what_it_cannot(keelboot, product, lines, edit
 def test_nothing_else_lies_behind_an_l476s_firewall(keelboot, product, lines, extra, reason):
     product(G0.replace("g0", "l4") + lines + G0_WAIVERS, extra=extra)
     assert reason in keelboot.error(*CONFIGURE)
+
+
+L476_WITH_ROOM = ("0x0800c000", "0x0808c000", "480K at 0x08010000", "224K at 0x08090000",
+                  "480K at 0x08088000", "224K at 0x080c8000")
+WAIVERS = "production-waives = bootloader-lock, state-lock"
+
+
+@pytest.fixture
+def shipped(product):
+    """Writes a shipped STM32 board that decrypts, with these lines in place of its waivers."""
+    def write(name, lines, *edits):
+        text = (ROOT / "ports/boards" / name / "board.ini").read_text() + KEY + DECRYPT
+        edits += ("waives = bootloader-lock, state-lock", lines)
+        for old, new in zip(edits[::2], edits[1::2]):
+            assert old in text
+            text = text.replace(old, new)
+        Path("board.ini").write_text(text)
+    return write
+
+
+@pytest.mark.parametrize("name, edits, hiding", [
+    ("nucleo-g071rb", (), "kb_stm32g0_hide, 0x08000000, 0x800"),
+    ("nucleo-l476rg", L476_WITH_ROOM, "kb_stm32l4_hide, 0x0800b800, 0x800"),
+])
+def test_an_stm32_hides_its_key_unasked(keelboot, shipped, name, edits, hiding):
+    shipped(name, WAIVERS, *edits)
+    keelboot(*CONFIGURE, "--production")
+    assert f"kb_board_key_hiding = {{{hiding}}}" in Path("out/config.c").read_text()
+
+    shipped(name, f"{WAIVERS}, read-lock", *edits)
+    assert "a product must let it" in keelboot.error(*CONFIGURE, "--production")
+    shipped(name, f"{WAIVERS}\nhide = none", *edits)
+    assert "rests on read-lock" in keelboot.error(*CONFIGURE)
+    shipped(name, f"{WAIVERS}, read-lock\nhide = none", *edits)
+    keelboot(*CONFIGURE, "--production")
+    assert "kb_board_key_hiding = {NULL" in Path("out/config.c").read_text()
+
+
+def test_an_l476_with_no_room_for_its_firewall_must_make_room_or_waive(keelboot, shipped):
+    shipped("nucleo-l476rg", WAIVERS)
+    assert "move every area to 0x0808c000 or later" in keelboot.error(*CONFIGURE)
+    shipped("nucleo-l476rg", f"{WAIVERS}, read-lock")
+    keelboot(*CONFIGURE, "--production")

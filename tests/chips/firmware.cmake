@@ -55,7 +55,7 @@ if(stem)
 endif()
 
 edit_board(nucleo-g071rb decrypting "[recovery]" "[decrypt]\nmethod = x25519\n\n[recovery]"
-           "lock-state = no" "lock-state = no\nhide = kb_stm32g0_hide" "variant = prepared" "")
+           "variant = prepared" "")
 if(stem)
   keelboot_add_bootloader(nucleo-g071rb_decrypting BOARD ${stem}.ini KEYS ${KEELBOOT_KEY} DEVELOPMENT
                           DECRYPT_KEY ${PROJECT_SOURCE_DIR}/tests/frozen/set-1/x25519.pem
@@ -64,7 +64,7 @@ if(stem)
 endif()
 
 edit_board(nucleo-l476rg decrypting "[recovery]" "[decrypt]\nmethod = x25519\n\n[recovery]"
-           "lock-state = no" "lock-state = no\nhide = kb_stm32l4_hide" 0x0800c000 0x0808c000
+           0x0800c000 0x0808c000
            "480K at 0x08010000" "224K at 0x08090000" "480K at 0x08088000" "224K at 0x080c8000")
 if(stem)
   keelboot_add_bootloader(nucleo-l476rg_decrypting BOARD ${stem}.ini KEYS ${KEELBOOT_KEY} DEVELOPMENT

@@ -1,5 +1,7 @@
 """No board goes back to an older version unless its file asks for that."""
+import json
 import re
+import struct
 from pathlib import Path
 
 import pytest
@@ -39,6 +41,31 @@ def test_a_product_that_can_remember_nothing_must_say_so(product, keelboot):
         keelboot(*PRODUCTION)
 
 
-def test_the_counter_of_a_new_project_follows_its_version(keelboot):
+def test_a_new_project_cannot_be_rolled_back_and_its_counter_follows_its_version(keelboot):
     keelboot("init", "--board", "nrf52840-dk", "new")
-    assert re.search(r"--security-counter auto\b", Path("new/CMakeLists.txt").read_text())
+    options = re.search(r"OPTIONS ([^)]*)", Path("new/CMakeLists.txt").read_text())[1].split()
+    product = ("--board", "new/board.ini", "--key", "new/keys/development.pem")
+    slot = re.search(r"^primary = .* at (\w+)", Path("new/board.ini").read_text(), re.M)[1]
+    Path("app").write_bytes(struct.pack("<II", 0x20001000, int(slot, 0) + 0x301) + bytes(3000))
+
+    def sign(output, version, *options):
+        keelboot("sign", *product, "--version", version, *options, "app", output)
+        return json.loads(keelboot("info", "--json", output).stdout)["security_counter"]
+
+    def sim(*action):
+        return keelboot("sim", *product, "--flash", "device", *action).stdout
+
+    assert sign("v1", "1.0.0", *options) < (counter := sign("v2", "2.0.0", *options))
+    sim("program", "v1")
+    assert "booted 1.0.0" in sim("boot")
+    sim("stage", "v2")
+    assert "booted 2.0.0" in sim("boot")
+    sim("confirm")
+    sim("boot")
+
+    # The counter and the version each stop it alone.
+    sign("v1-again", "1.0.0", "--security-counter", counter)
+    for image, reason in ("v1", "security counter is below"), ("v1-again", "older"):
+        sim("stage", image)
+        said = sim("boot")
+        assert reason in said and "booted 2.0.0" in said

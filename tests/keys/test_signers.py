@@ -47,10 +47,10 @@ def test_keys_that_only_configure_names_are_counted(product):
     assert "only a development bootloader" in product.keelboot(*product.sign_words(1, "new")).stderr
 
 
-def test_a_signing_machine_need_not_have_the_public_keys(product):
+def test_nothing_is_signed_without_the_keys_that_the_board_names(product):
     product.describe(old="")
     Path("old.pub").unlink()
-    assert "old.pub cannot be read" in product.keelboot(*product.sign_words(1, "old")).stderr
+    assert "old.pub: cannot read" in product.keelboot.error(*product.sign_words(1, "old"))
 
 
 def test_signatures_are_still_collected_one_at_a_time(product):

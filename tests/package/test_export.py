@@ -42,8 +42,18 @@ def test_the_library_needs_and_defines_nothing_of_the_users(keelboot, name):
     defined, needed = symbols(keelboot, BOARDS[name], compiler_for(BOARDS[name]))
     assert needed <= FROM_LIBC
     assert {"kb_board_layout", "kb_stage_write", "kb_confirm", "kb_status_text"} <= defined
-    assert [name for name in defined if not name.startswith("kb_")] == []
+    handlers = ["NMI_Handler"] if "kb_cortex_m_nmi" in defined else []
+    assert [name for name in defined if not name.startswith("kb_")] == handlers
     assert not {"kb_boot", "kb_board_boot", "kb_sha256_fast"} & defined
+
+
+def test_a_torn_word_finds_a_handler_unless_the_user_brings_one(keelboot):
+    board = BOARDS["nucleo-l476rg"]
+    assert "NMI_Handler" in symbols(keelboot, board, ARM)[0]
+    assert re.search(r"<NMI_Handler>:(\n.+)+<kb_cortex_m_nmi>",
+                     run("arm-none-eabi-objdump", "-d", "lib.o"))
+    defined = symbols(keelboot, board, ARM, "--own-nmi-handler")[0]
+    assert "kb_cortex_m_nmi" in defined and "NMI_Handler" not in defined
 
 
 def test_features_bring_their_calls(keelboot):

@@ -64,6 +64,10 @@ def test_signing_elsewhere(sign, key, openssl, name, options, digest, signature_
     assert "signature: the signature does not match" in sign.error(*attach, "-v", "9", keys=[])
 
 
+def test_no_digest_is_exported_for_a_signature_that_is_over_none(sign):
+    assert "export `payload`" in sign.error("--pure", "--vector-to-sign", "digest")
+
+
 def test_a_signature_is_taken_in_any_encoding(sign, key):
     image = sign(keys=["p256"])
     der = image.unprotected[-1][1]
@@ -110,7 +114,8 @@ def test_header_room(sign):
     assert "nothing follows" in sign.error(basic=SLOT)
     Path("app").write_bytes(bytes(32) + FIRMWARE)
     assert sign(basic=SLOT).payload == FIRMWARE
-    assert "leave out --pad-header" in sign.run().stderr
+    assert "leave out --pad-header" in sign.error()
+    assert sign("--data").payload == bytes(32) + FIRMWARE
 
 
 @pytest.mark.parametrize("options, trailer", [

@@ -93,10 +93,11 @@ static void look_past_the_end(struct trail *trail, const char *path, const struc
             if (entry.check == kb_audit_check(&entry, sizeof entry))
                 trail_breach(trail, "entry %u is cut off from the log by damage or an edit",
                              entry.sequence);
-            else if (entry.sequence == log->next)
-                warn_user("%s: the newest entry, %u, is unreadable: it was edited, or power failed "
-                          "as it was written",
-                          path, entry.sequence);
+            else if (entry.sequence == log->next && !trail->may_end_torn)
+                trail_breach(trail,
+                             "the newest entry, %u, was edited or torn; if the power failed "
+                             "as it was written, give --power-failed",
+                             entry.sequence);
         }
     }
 }

@@ -11,6 +11,7 @@ struct trail {
     size_t breach_count;
     uint32_t oldest;   /* the sequence number that should come first */
     bool lacks_secret; /* the device has one, and the tags could not be checked without it */
+    bool may_end_torn; /* the user knows of a power cut, which looks like an edit of the newest */
 };
 
 static inline size_t trail_count(const struct trail *trail)

@@ -6,6 +6,7 @@
 
 #include "board/choices.h"
 #include "board/features.h"
+#include "board/locks.h"
 #include "board/mcuboot.h"
 #include "board/memory_map.h"
 #include "board/otp_keys.h"
@@ -248,6 +249,8 @@ struct board *board_parse(const char *path, struct bytes text)
         board->keys[i].otp_area = area_of(board, &board->keys[i].otp);
     otp_keys_check(board);
     memory_map_check(board);
+    if (!board->hide && !board_has(board->waives, PROTECTION_READ))
+        board->hide = locks_default_hide(board);
     plan(board);
     stages_complete(board);
     mcuboot_check(board);

@@ -98,37 +98,76 @@ bool locks_hide_by_firewall(const struct board *board)
 }
 
 /* An access to what it closes resets the chip, so nothing else may lie there. */
-static void check_firewall(const struct board *board, const char *place)
+static const char *obstacle_to_firewall(const struct board *board)
 {
     const struct board_range closed = {.address = board->code.address + board->code.size,
                                        .size = L4_BANK};
 
     if (!board->decrypt.methods || board->secret.size)
-        fail("%s: hide: %s %s; it needs [decrypt], and a board with no `secret`", place,
-             board->hide, firewall);
-    if (closed.address - STM32_FLASH > L4_BANK || board->config.stages || board->mcuboot.code.size)
-        fail("%s: hide: %s needs `code` in the first bank, with no [stages] and no [mcuboot]",
-             place, board->hide);
+        return text_of("%s; it needs [decrypt], and a board with no `secret`", firewall);
+    if (closed.address - STM32_FLASH > L4_BANK || board->stages.first.size ||
+        board->mcuboot.code.size)
+        return "needs `code` in the first bank, with no [stages] and no [mcuboot]";
     if (!memory_map_is_own(board, &closed))
-        fail("%s: hide: %s also closes the %s after `code`, as the banks can be exchanged; move "
-             "every area to 0x%08x or later, or to another flash",
-             place, board->hide, size_text(L4_BANK), closed.address + L4_BANK);
+        return text_of("also closes the %s after `code`, as the banks can be exchanged; move every "
+                       "area to 0x%08x or later, or to another flash",
+                       size_text(L4_BANK), closed.address + L4_BANK);
+    return NULL;
+}
+
+static const char *obstacle_to_first_page(const struct board *board)
+{
+    if (!board->decrypt.methods)
+        return text_of("%s; remove the line, or add [decrypt]", first_page);
+    if (board->code.address != STM32_FLASH || board->stages.first.size || !board->vtor)
+        return text_of("closes the page at 0x%08x, which must hold only this bootloader's vectors; "
+                       "start `code` there, with no [stages] and no `vtor = no`",
+                       STM32_FLASH);
+    return NULL;
+}
+
+/* Why this `hide` cannot serve the board, or NULL. */
+static const char *obstacle_to(const struct board *board, const char *name)
+{
+    const struct lock *hide = lock_named(name);
+    const char *obstacle = !hide                       ? NULL
+                           : hide->limit == firewall   ? obstacle_to_firewall(board)
+                           : hide->limit == first_page ? obstacle_to_first_page(board)
+                                                       : NULL;
+
+    return obstacle ? text_of("%s %s", name, obstacle) : NULL;
 }
 
 void locks_check(const struct board *board)
 {
-    const char *place = settings_place(board, "board", "hide");
+    const char *obstacle = obstacle_to(board, board->hide);
 
-    if (locks_hide_by_firewall(board))
-        check_firewall(board, place);
-    if (!locks_hide_first_page(board))
-        return;
-    if (!board->decrypt.methods)
-        fail("%s: hide: %s %s; remove the line, or add [decrypt]", place, board->hide, first_page);
-    if (board->code.address != STM32_FLASH || board->config.stages || !board->vtor)
-        fail("%s: hide: %s closes the page at 0x%08x, which must hold only this bootloader's "
-             "vectors; start `code` there, with no [stages] and no `vtor = no`",
-             place, board->hide, STM32_FLASH);
+    if (obstacle)
+        fail("%s: hide: %s", settings_place(board, "board", "hide"), obstacle);
+}
+
+/* That of the chip which the bootloader's flash driver shows, unless the file has settled it. */
+static const char *hide_of_chip(const struct board *board)
+{
+    const struct board_flash *device = memory_map_flash_at(board, board->code.address);
+
+    if (!board->decrypt.methods || !board->code.size || !device || !device->driver ||
+        settings_given(board, "board", "hide") ||
+        (board_has(board->protects, PROTECTION_READ) && !locks_shortfall(board, PROTECTION_READ)))
+        return NULL;
+    return strcmp(device->driver, "kb_stm32g0_flash") == 0   ? "kb_stm32g0_hide"
+           : strcmp(device->driver, "kb_stm32l4_flash") == 0 ? "kb_stm32l4_hide"
+                                                             : NULL;
+}
+
+const char *locks_default_hide(const struct board *board)
+{
+    return obstacle_to(board, hide_of_chip(board)) ? NULL : hide_of_chip(board);
+}
+
+const char *locks_obstacle_to_default_hide(const struct board *board)
+{
+    return obstacle_to(board, hide_of_chip(board));
 }
 
 struct board_range locks_room_for_key(const struct board *board)

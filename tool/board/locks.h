@@ -25,6 +25,11 @@ bool locks_hide_by_firewall(const struct board *board);
 /* Refuses a layout in which a lock would stop the boot. */
 void locks_check(const struct board *board);
 
+/* The `hide` that an STM32 which decrypts gets if its file names none, or NULL. If the chip has one
+ * that the layout rules out, the second gives the reason. */
+const char *locks_default_hide(const struct board *board);
+const char *locks_obstacle_to_default_hide(const struct board *board);
+
 /* The end of `code` or its first page, if the chip can hide a key there; else it has size 0. */
 struct board_range locks_room_for_key(const struct board *board);
 

@@ -23,6 +23,13 @@ static void check_reliance(const struct board *board, bool production, const cha
     if (board_has(board->protects | board->production_waives, reliance.protection) ||
         (reliance.protection == PROTECTION_READ && hidden_key_range(board).size))
         return;
+
+    const char *obstacle =
+        reliance.protection == PROTECTION_READ ? locks_obstacle_to_default_hide(board) : NULL;
+    if (obstacle && !board_has(board->waives, PROTECTION_READ))
+        fail("%s: %s: the chip can hide the decryption key, but %s. Or list read-lock under "
+             "`waives`, and accept that a hijacked application can %s",
+             place, key, obstacle, reliance.without);
     if (!board_has(board->waives, reliance.protection))
         fail("%s: %s: this rests on %s, without which a hijacked application can %s; in "
              "[board], list it under `protects` if the port has it, or accept the risk under "
@@ -147,6 +154,10 @@ void protections_check_production(const struct board *board)
     if (board->decrypt.methods && locks_room_for_key(board).size && !hidden_key_range(board).size)
         fail("%s: this chip can hide the decryption key, and a product must let it; take read-lock "
              "off the waivers",
+             settings_place(board, "board", "waives"));
+    if (!board->hide && locks_default_hide(board))
+        fail("%s: this chip can hide the decryption key, and a product must let it; take read-lock "
+             "off the waivers, or say `hide = none` for a part that lacks the means",
              settings_place(board, "board", "waives"));
     check_claims(board, true);
     check_reliances(board, true);

@@ -104,7 +104,7 @@ static int run(const struct arguments *arguments)
     const char *json = option_text(arguments, "json");
     struct bytes secret = device_secret_load(option_text(arguments, "secret"));
     uint64_t limit = limit_from(arguments);
-    struct trail trail = {0};
+    struct trail trail = {.may_end_torn = option_is_set(arguments, "power-failed")};
     struct buffer page = {0};
 
     if (csv && json && strcmp(csv, json) == 0)
@@ -146,6 +146,7 @@ static const struct option_spec options[] = {
      OPTION_OPTIONAL},
     {"anchor", NULL, "TAG", "a tag that was noted earlier, and must still be there",
      OPTION_OPTIONAL},
+    {"power-failed", NULL, NULL, "the newest entry of a dump may be torn", OPTION_OPTIONAL},
     {"limit", NULL, "TIME", "for one verification: cycles, or with --clock a time such as 20ms",
      OPTION_OPTIONAL},
     {"clock", NULL, "RATE", "the core's clock during the boot: 64MHz", OPTION_OPTIONAL},

@@ -21,6 +21,11 @@
     "\n#include \"arch/cortex-m/cortex_m.h\"\n\nvoid kb_cortex_m_halt(void)\n{\n"                  \
     "    for (;;)\n        __asm__ volatile(\"cpsid i\");\n}\n"
 
+/* Under CMSIS's name. A start-up file's weak handler gives way, and a second one fails the link, so
+ * none is left that hangs at a word which a power cut has torn. */
+#define NMI_HANDLER                                                                                \
+    "\nvoid NMI_Handler(void);\n\nvoid NMI_Handler(void)\n{\n    kb_cortex_m_nmi();\n}\n"
+
 static void add_file(struct buffer *files, const char *path, const char *text)
 {
     struct file_output file = {path, bytes_of_text(text_of(BANNER "%s", text)), FILE_PLAIN};
@@ -52,9 +57,10 @@ static int run(const struct arguments *arguments)
 
     /* The application has its own clocks and console. */
     board->speed = board->console = board->clock = NULL;
-    struct source *library =
-        library_load(board, text_of("%s%s", generate_application_config(board),
-                                    board_is_cortex_m(board) ? HALT_IN_C : ""));
+    struct source *library = library_load(
+        board, text_of("%s%s%s", generate_application_config(board),
+                       board_is_cortex_m(board) ? HALT_IN_C : "",
+                       option_is_set(arguments, "own-nmi-handler") ? "" : NMI_HANDLER));
     struct bundle header = export_header(board, library);
 
     add_file(&files, text_of("%s/keelboot.h", folder), buffer_text(&header.text));
@@ -76,6 +82,7 @@ static const struct option_spec options[] = {
     {"board", "b", "FILE", "the board file", OPTION_REQUIRED},
     {"image", NULL, "NAME", "which application; the default is the first", OPTION_OPTIONAL},
     {"slot", NULL, "primary|secondary", "where it runs, with the direct strategy", OPTION_OPTIONAL},
+    {"own-nmi-handler", NULL, NULL, "your NMI_Handler calls kb_cortex_m_nmi()", OPTION_OPTIONAL},
     {0},
 };
 

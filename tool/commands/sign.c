@@ -68,7 +68,7 @@ static struct bytes vector_to_sign(const struct arguments *arguments, const stru
     if (option_equals(arguments, "vector-to-sign", "payload"))
         return message;
     if (option_is_set(arguments, "pure") && !manifest)
-        warn_user("a --pure signature is over the payload, not over this digest");
+        fail("--vector-to-sign: a --pure signature is over no digest; export `payload`");
     for (size_t i = first; i < end; i++)
         if (signers->list[i].mode->hash != hash)
             fail("--vector-to-sign: %s and %s sign different digests; give --sha, or export the "

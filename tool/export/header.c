@@ -48,8 +48,7 @@ static void declare_board(struct bundle *header, const struct board *board, stru
     if (has_nmi_handler(library)) {
         declare(header, library, "void", "kb_cortex_m_nmi",
                 "(void); /* for NMI_Handler to call */");
-        warn_user("this chip's flash raises the NMI at a word that a power cut has torn; call "
-                  "kb_cortex_m_nmi() from your NMI_Handler");
+        library_need(library, "NMI_Handler");
     }
     buffer_printf(&header->text, "\nKB_END_C\n");
 }

@@ -1,5 +1,7 @@
 #include "signing/board_signers.h"
 
+#include <errno.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "board/quorums.h"
@@ -14,7 +16,6 @@
 struct roll {
     struct key keys[BOARD_KEYS_MAX];
     size_t count;
-    const char *unreadable; /* a key file of the board's, which a signing machine need not have */
 };
 
 static size_t id_of(const struct roll *roll, const struct key *key)
@@ -32,10 +33,11 @@ static struct roll *roll_of(const struct signers *signers, const struct argument
 
     for (; roll->count < board->key_count; roll->count++) {
         const char *path = board_key_path(board, &board->keys[roll->count]);
-        if (access(path, R_OK) == 0)
-            roll->keys[roll->count] = key_load(path, option_text(arguments, "passphrase-file"));
-        else
-            roll->unreadable = path;
+        if (access(path, R_OK) != 0)
+            fail("%s: cannot read: %s; `sign` holds the signers to the keys of %s, so keep their "
+                 "public halves with it",
+                 path, strerror(errno), board->path);
+        roll->keys[roll->count] = key_load(path, option_text(arguments, "passphrase-file"));
     }
     for (size_t i = 0; i < signers->count && roll->count < BOARD_KEYS_MAX; i++)
         if (id_of(roll, &signers->list[i].key) == roll->count)
@@ -141,11 +143,6 @@ void signers_check_enough(const struct signers *signers, const struct arguments 
     uint32_t signed_by = 0, retired = 0;
     const char *lack = NULL;
 
-    if (roll->unreadable) {
-        warn_user("%s cannot be read, so the signers were not held to %s", roll->unreadable,
-                  board->path);
-        return;
-    }
     for (unsigned id = 0; id < roll->count; id++) {
         const struct signer *signer = NULL;
         for (size_t i = 0; i < signers->count; i++) {

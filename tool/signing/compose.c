@@ -31,10 +31,12 @@ static struct bytes find_payload(const struct firmware *firmware, const struct s
     struct bytes zeros = {allocate(slot->header_size), slot->header_size};
     bool has_room = bytes_start_with(content, zeros);
     if (slot->add_header) {
-        if (has_room)
-            warn_user("%s: it starts with %s zero bytes; if those are the room for the header, "
-                      "leave out --pad-header",
-                      firmware->path, grouped(zeros.size));
+        if (has_room && !slot->holds_data && content.size > zeros.size + sizeof(uint32_t) &&
+            kb_load_le32(content.data + zeros.size))
+            fail(
+                "%s: it starts with just the %s zero bytes of a header, so with more room it could "
+                "not run; leave out --pad-header, or give --data if it is no code",
+                firmware->path, grouped(zeros.size));
         return content;
     }
     if (!has_room)

@@ -56,6 +56,7 @@ struct slot slot_from_options(const struct arguments *arguments, const struct fi
         .header_size =
             option_number(arguments, "header-size", sizeof(struct kb_header), UINT16_MAX, 0),
         .add_header = option_is_set(arguments, "pad-header"),
+        .holds_data = option_is_set(arguments, "data") || option_is_set(arguments, "non-bootable"),
         .size = option_number(arguments, "slot-size", 0, UINT32_MAX, 0),
         .erased = erased_value(arguments),
         .has_confirm_flag = !option_is_set(arguments, "overwrite-only"),

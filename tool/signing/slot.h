@@ -9,6 +9,7 @@ struct slot {
     const struct board *board; /* whose devices take the image, or NULL */
     uint32_t header_size;
     bool add_header; /* else the firmware starts with room for it */
+    bool holds_data; /* which, unlike code, may start with zeros */
     uint8_t header_padding;
     uint32_t size;  /* from the header to the slot's end; 0 if unknown */
     uint32_t limit; /* of the signed image */
