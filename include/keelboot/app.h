@@ -35,8 +35,8 @@ struct kb_staging {
     bool is_open, is_patch;
 };
 
-/* Starts a download into the spare slot of image `index`, and withdraws any request for that slot.
- * Refused while the spare slots hold the way back from a trial. */
+/* Starts a download into the secondary slot of image `index`, and withdraws any request for that
+ * slot. Refused while the secondary slots hold the way back from a trial. */
 KB_MUST_USE kb_status kb_stage_begin(struct kb_staging *staging, const struct kb_layout *layout,
                                      unsigned index);
 
