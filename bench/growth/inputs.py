@@ -128,7 +128,7 @@ secondary = {slot} at {0x8000 + slot}
 file = key.pem
 [mcuboot]
 code = 32K at 0
-swap = move
+mode = swap-move
 is-locked = none
 """
 

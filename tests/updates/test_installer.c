@@ -12,13 +12,13 @@
 #define IMAGE "[image]\nheader-size = 32\nprimary = 20K at 0x8000\nsecondary = 24K at 0xd000\n"
 #define CODE  "[bootloader]\ncode = 8K at 0\n"
 #define SWAP  "[update]\nstrategy = swap\nstate = 8K at 0x2000\ncounter = state\n"
-#define OLD   "[mcuboot]\ncode = 16K at 0\nswap = "
+#define OLD   "[mcuboot]\ncode = 16K at 0\nmode = swap-"
 #define BEHIND                                                                                     \
     FLASH "[bootloader]\ncode = 4K at 0x8000\n"                                                    \
           "[update]\nstrategy = swap\nstate = 8K at 0x9000\n"                                      \
           "[image]\nheader-size = 32\nprimary = 12K at 0xb000\nsecondary = 16K at 0x11000\n"       \
           "[mcuboot]\ncode = 16K at 0\nlocked = yes\nprimary = 28K at 0x8000\n"                    \
-          "secondary = 28K at 0xf000\nswap = "
+          "secondary = 28K at 0xf000\nmode = swap-"
 
 static const char *const layouts[] = {
     FLASH CODE SWAP IMAGE OLD "move",

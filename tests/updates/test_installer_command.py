@@ -30,7 +30,7 @@ secondary = 64K at 0x18000
 file = key.pem
 [mcuboot]
 code = 32K at 0
-swap = move
+mode = swap-move
 """
 BEHIND = (BOARD.replace("16K at 0\n", "16K at 0x8000\n").replace("0x4000", "0xc000")
           .replace("64K at 0x8000", "36K at 0xe000").replace("64K at 0x18000", "40K at 0x1d000")
@@ -96,6 +96,15 @@ def test_an_application_that_keelboot_would_refuse_gets_no_installer(prepare, ke
     assert not Path("out.bin").exists()
 
 
+@pytest.mark.parametrize("text", [BOARD, BEHIND], ids=["replacing", "behind"])
+@pytest.mark.parametrize("mode", ["overwrite", "direct-xip", "ram-load", "single"])
+def test_nothing_is_built_for_an_mcuboot_that_does_not_swap(keelboot, text, mode):
+    Path("board.ini").write_text(text.replace("swap-move", mode))
+    for stage in [], ["--stage=installer"]:
+        assert "could strand" in keelboot.error("configure", "--board=board.ini", *stage, "out")
+    assert not Path("out").exists()
+
+
 def test_files_that_do_not_belong_are_named(prepare, keelboot):
     words = [*prepare(), "--accept-window"]
     keelboot("keygen", "--type", "mldsa44", "--key", "pq.pem")
@@ -122,8 +131,8 @@ def test_files_that_do_not_belong_are_named(prepare, keelboot):
     (BOARD, "16K at 0\n", "15K at 0\n", "whole sectors"),
     (BOARD, "64 x 4K", "256 x 1K", "a gate of 2K"),
     (BOARD, "32K at 0\n", "36K at 0\n", "ends before the slots"),
-    (BOARD, "swap = move", "", "`swap`"),
-    (BOARD, "swap = move", "swap = move\nprimary = 64K at 0x8000", "the slots stay"),
+    (BOARD, "mode = swap-move", "", "lacks `mode`"),
+    (BOARD, "mode = swap-move", "mode = swap-move\nprimary = 64K at 0x8000", "slots stay"),
     (BOARD, "strategy = swap", "strategy = direct", "use swap or overwrite"),
     (BOARD, "core = m4", "core = m0plus\nvtor = no", "move its vector table"),
     (BOARD, "core = m4", "core = m4\nsecret = 4K at 0x7000", "no factory has put a secret"),

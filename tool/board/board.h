@@ -127,10 +127,11 @@ struct board_stages {
 };
 
 /* [mcuboot]. `code` is empty without the section, and so are the slots unless it is `locked`. */
-enum mcuboot_swap { SWAP_BY_MOVE, SWAP_BY_SCRATCH, SWAP_BY_OFFSET };
+/* The modes that follow these are known only to be refused. */
+enum mcuboot_mode { SWAP_BY_MOVE, SWAP_BY_SCRATCH, SWAP_BY_OFFSET, SWAP_MODES };
 struct board_mcuboot {
     struct board_range code, slot[2];
-    uint32_t swap;
+    uint32_t mode;
     bool locked;
     const char *is_locked;
 };

@@ -52,6 +52,25 @@ static void refuse(const struct board *board, const char *kind, const char *key,
     fail("%s: %s: with [mcuboot], %s", settings_place(board, kind, key), key, why);
 }
 
+/* No installer can see the mode, so the message gives no line that could be copied unread. */
+static void check_mode(const struct board *board)
+{
+    const char *place = settings_place(board, "mcuboot", "mode");
+
+    if (!settings_given(board, "mcuboot", "mode"))
+        fail("%s: [mcuboot] lacks `mode`; look in the configuration that the devices' MCUboot was "
+             "built with for BOOT_SWAP_USING_MOVE, _SCRATCH or _OFFSET, or BOOT_UPGRADE_ONLY, and "
+             "give swap-move, swap-scratch, swap-offset or overwrite",
+             place);
+    if (board->mcuboot.mode >= SWAP_MODES)
+        fail(
+            "%s: mode: only an MCUboot that swaps can take an installer; under one that "
+            "overwrites, "
+            "or has another mode, an installer that finds something wrong could strand the device. "
+            "Move these devices with a probe",
+            place);
+}
+
 static void check_features(const struct board *board)
 {
     const struct kb_traits *traits = board_traits(board);
@@ -181,6 +200,7 @@ void mcuboot_check(const struct board *board)
 {
     if (!board_has_mcuboot(board))
         return;
+    check_mode(board);
     check_features(board);
     if (!board->code.size)
         settings_missing(board, "bootloader", "code", "with [mcuboot]");

@@ -24,7 +24,8 @@ static const char *const counter_names[] = {"none", "state", "otp", NULL};
 static const char *const check_names[] = {"whole", "parts", "sampled", "sealed", NULL};
 static const char *const purpose_names[] = {"development", "production", NULL};
 static const char *const entry_names[] = {"pin", "request", "failure", NULL};
-static const char *const swap_names[] = {"move", "scratch", "offset", NULL};
+static const char *const mode_names[] = {"swap-move",  "swap-scratch", "swap-offset", "overwrite",
+                                         "direct-xip", "ram-load",     "single",      NULL};
 static const char *const rule_names[] = {"address", "vectors", "version", NULL};
 
 struct section_kind {
@@ -80,7 +81,7 @@ static const struct setting bootloader_settings[] = {
 
 static const struct setting mcuboot_settings[] = {
     {"code", read_memory, BOARD(mcuboot.code), "48K at 0x00000000", .required = true},
-    {"swap", read_choice, BOARD(mcuboot.swap), "move", swap_names, .required = true},
+    {"mode", read_choice, BOARD(mcuboot.mode), .choices = mode_names},
     {"is-locked", read_c_name, BOARD(mcuboot.is_locked), "my_is_locked"},
     {"locked", read_yes_or_no, BOARD(mcuboot.locked)},
     {"primary", read_memory, BOARD(mcuboot.slot[KB_PRIMARY]), "472K at 0x0000c000"},

@@ -79,7 +79,7 @@ static void exchange(const struct fielded *fielded, struct bytes incoming)
 static void swap_if_due(const struct fielded *fielded)
 {
     const struct kb_area *primary = &fielded->installer.primary, *secondary = &fielded->secondary;
-    bool by_offset = fielded->board->mcuboot.swap == SWAP_BY_OFFSET;
+    bool by_offset = fielded->board->mcuboot.mode == SWAP_BY_OFFSET;
     bool is_requested = flag(fielded, secondary, KB_MAGIC) == KB_SET;
     bool reverts = is_requested ? by_offset && flag(fielded, secondary, KB_COPY_DONE) == KB_SET
                                 : flag(fielded, primary, KB_MAGIC) == KB_SET &&

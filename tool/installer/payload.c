@@ -105,7 +105,7 @@ struct bytes installer_payload(const struct board *board, const struct installer
                                    .mcuboot_address = board->mcuboot.code.address,
                                    .mcuboot = warrant_for(parts->mcuboot),
                                    .secondary = {secondary.address, secondary.size},
-                                   .swaps_by_offset = board->mcuboot.swap == SWAP_BY_OFFSET}};
+                                   .swaps_by_offset = board->mcuboot.mode == SWAP_BY_OFFSET}};
 
     buffer_append(&draft.bytes, parts->program);
     if (board->mcuboot.locked)
@@ -140,5 +140,5 @@ uint32_t installer_limit(const struct board *board)
     if (!board->mcuboot.locked)
         return board->slots[0].limit;
     uint32_t end = own->address + sector_at(own, own->size - 1).start - secondary.address;
-    return end - (board->mcuboot.swap == SWAP_BY_OFFSET ? sector_at(&secondary, 0).end : 0);
+    return end - (board->mcuboot.mode == SWAP_BY_OFFSET ? sector_at(&secondary, 0).end : 0);
 }
