@@ -1,5 +1,7 @@
 import pytest
 
+from edits import edited
+
 SAMPLE = """\
 [board]
 core = m4
@@ -41,9 +43,7 @@ def board(keelboot, tmp_path):
 
     def write(*edits, extra=""):
         text = SAMPLE + extra
-        for old, new in zip(edits[::2], edits[1::2]):
-            assert old in text
-            text = text.replace(old, new, 1)
+        text = edited(text, edits, 1)
         (tmp_path / "board.ini").write_text(text)
         return text
     return write

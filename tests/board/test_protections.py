@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from edits import edited
+
 ROOT = Path(__file__).resolve().parents[2]
 CONFIGURE = ("configure", "--board", "board.ini", "out")
 BOTH = "protects = bootloader-lock, state-lock"
@@ -148,9 +150,7 @@ def shipped(product):
     def write(name, lines, *edits):
         text = (ROOT / "ports/boards" / name / "board.ini").read_text() + KEY + DECRYPT
         edits += ("waives = bootloader-lock, state-lock", lines)
-        for old, new in zip(edits[::2], edits[1::2]):
-            assert old in text
-            text = text.replace(old, new)
+        text = edited(text, edits)
         Path("board.ini").write_text(text)
     return write
 

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from edits import edited
+
 ROOT = Path(__file__).resolve().parents[2]
 UNSANITIZED = os.environ.get("KEELBOOT", ROOT / "build/keelboot")
 KEY_TYPES = {"old": "ed25519", "new": "ed25519", "root": "p256", "quantum": "mldsa44"}
@@ -64,9 +66,7 @@ class Product:
         """Writes board.ini: each old text replaced by the new, and a section for each key."""
         text = LAYOUT + extra + "".join(f"\n[key {name}]\nfile = {name}.pub\n{lines}\n"
                                         for name, lines in keys.items())
-        for old, new in zip(edits[::2], edits[1::2]):
-            assert old in text
-            text = text.replace(old, new, 1)
+        text = edited(text, edits, 1)
         Path("board.ini").write_text(text)
 
     def firmware(self, version, size, *options):

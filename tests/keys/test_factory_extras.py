@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from edits import edited
 from hex_reader import read_intel_hex
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -17,9 +18,7 @@ def factory(keelboot):
     """The command for a shipped board with these edits, and a stand-in for its bootloader."""
     def prepare(*edits, board="nucleo-l476rg", start=0x08000000):
         text = (ROOT / "ports/boards" / board / "board.ini").read_text()
-        for old, new in zip(edits[::2], edits[1::2]):
-            assert old in text
-            text = text.replace(old, new)
+        text = edited(text, edits)
         Path("board.ini").write_text(text)
         keelboot("keygen", "--type", "ed25519", "--key", "key.pem")
         keelboot("getpubhash", "--key", "key.pem", "--encoding", "raw", "--output", "name")

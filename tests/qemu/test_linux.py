@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from edits import edited
 from machine import ROOT, Example, Machine
 
 BOARD = Example("linux", "virt-a64")
@@ -61,9 +62,7 @@ def make_fit(keelboot):
 
     def make_fit(*edits, options=()):
         text = (ROOT / "examples/linux/linux.its").read_text()
-        for old, new in zip(edits[::2], edits[1::2]):
-            assert old in text
-            text = text.replace(old, new)
+        text = edited(text, edits)
         Path("linux.its").write_text(text)
         run("mkimage", *options, "-f", "linux.its", "linux.itb")
         return "linux.itb"
