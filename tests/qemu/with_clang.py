@@ -50,6 +50,16 @@ def test_cpp_objects_are_constructed(board, sign, start):
     assert "constructed\n" in start(board, board.flash(image)).run().settle()
 
 
+def test_the_library_builds_for_a_core_without_atomic_instructions():
+    folder = ROOT / "build/clang/m0plus"
+    subprocess.run(["cmake", "-S", ROOT, "-B", folder, "-G", "Ninja", "-DKEELBOOT_CORE=m0plus",
+                    f"-DCMAKE_TOOLCHAIN_FILE={ROOT}/cmake/toolchains/cortex-m-clang.cmake",
+                    f"-DKEELBOOT_TOOL={ROOT}/build/keelboot", "-DKEELBOOT_WERROR=ON"], check=True)
+    subprocess.run(["cmake", "--build", folder, "--target", "keelboot_device"], check=True)
+    needed = subprocess.check_output(["llvm-nm", "-u", folder / "src/libkeelboot_device.a"])
+    assert b"memcpy" in needed and b"__atomic" not in needed
+
+
 def test_the_bill_of_materials_names_clang(board):
     bill = json.loads((board.folder / "bootloader.cdx.json").read_text())
     assert "clang" in [tool["name"] for tool in bill["metadata"]["tools"]["components"]]

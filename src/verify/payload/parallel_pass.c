@@ -6,9 +6,16 @@
 #include "storage/area.h"
 #include "verify/payload/parts_pass.h"
 
-/* Each shared word speaks for itself; the port's start() and park() order everything else. */
+/* Each shared word speaks for itself; the port's start() and park() order everything else. For a
+ * core without atomic instructions Clang would call a library, though a plain access is whole
+ * there. */
+#if __GCC_ATOMIC_SHORT_LOCK_FREE == 2
 #define PUBLISH(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELAXED)
 #define PEEK(place)           __atomic_load_n(&(place), __ATOMIC_RELAXED)
+#else
+#define PUBLISH(place, value) (*(volatile __typeof__(place) *)&(place) = (value))
+#define PEEK(place)           KB_AFRESH(place)
+#endif
 
 enum { POSITIONS_MAX = KB_PARTS_MAX + 1 };
 
