@@ -149,7 +149,8 @@ kb_status kb_boot(const struct kb_config *config)
     for (enum state state = RESUME;;) {
         switch (state) {
         case RESUME:
-            boot->to_recover = config->recovery && kb_recovery_is_asked_for(boot);
+            if (config->recovery)
+                boot->to_recover = kb_recovery_is_asked_for(boot);
             kb_state_load(&boot->state, &config->layout);
             if (kb_config_of(boot)->stages && kb_stages_steer(boot))
                 return KB_OK;

@@ -84,8 +84,9 @@ kb_area_write(const struct kb_area *area, uint32_t offset, const void *bytes, ui
 kb_status kb_area_erase(const struct kb_area *area, uint32_t start, uint32_t end);
 
 /* Erases and fills `span` of `to` with the same span of `from`. It reports damaged words, but goes
- * on past them, since they may lie where the image does not need them. */
+ * on past them, since they may lie where the image does not need them. Flash is read twice. If
+ * `from` may be a source, that is read once, since it reads twice what lies under it. */
 KB_MUST_USE kb_status kb_area_copy(const struct kb_area *to, const struct kb_area *from,
-                                   struct kb_span span);
+                                   struct kb_span span, bool may_be_source);
 
 #endif

@@ -1,10 +1,12 @@
 #include "base/try.h"
 #include "storage/area.h"
 
-kb_status kb_area_copy(const struct kb_area *to, const struct kb_area *from, struct kb_span span)
+__attribute__((noinline)) kb_status kb_area_copy(const struct kb_area *to,
+                                                 const struct kb_area *from, struct kb_span span,
+                                                 bool may_be_source)
 {
-    /* A source, which cannot be programmed, reads twice what lies under it. */
-    unsigned readings = from->flash->driver->program ? 2 : 1;
+    /* A source is what cannot be programmed. */
+    unsigned readings = may_be_source && !from->flash->driver->program ? 1 : 2;
     kb_status result = KB_OK;
     struct kb_units *units = &kb_landing.units;
 

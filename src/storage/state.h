@@ -17,11 +17,14 @@ enum { KB_NO_FLOORS = 1 }; /* their sum in a state of zeros: not 0, or wiped mem
 /* What is kept for each image. Where a board cannot lock the area, the application can forge it, so
  * `slot`, `place` and the sizes are brought into range wherever they choose an address. */
 struct kb_image_state {
-    uint8_t slot;             /* that runs */
-    uint8_t slot_known;       /* until it is, a strategy that runs either goes by the trailers */
-    uint8_t place;            /* that the last swap took its image from */
-    uint8_t requests_are_new; /* the last update left no request in the spare slot's trailer */
-    uint32_t incoming_size;
+    uint8_t slot;       /* that runs */
+    uint8_t slot_known; /* until it is, a strategy that runs either goes by the trailers */
+    uint8_t place;      /* that the last swap took its image from */
+    uint8_t reserved;
+    union {
+        uint32_t incoming_size;
+        uint32_t spare_look; /* where nothing is copied; see update/direct.c */
+    };
     uint32_t outgoing_size; /* 0 if there is no image to go back to */
     uint32_t counter;
     uint32_t newest_version; /* the highest kb_version_rank() ever confirmed */

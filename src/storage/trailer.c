@@ -64,7 +64,7 @@ kb_status kb_trailer_write(const struct kb_layout *layout, const struct kb_area 
                            unsigned fields)
 {
     /* Whatever a glitch makes of the field, it stays in the trailer. */
-    for (uint32_t turn = KB_IMAGE_OK; turn <= 4; turn *= 2)
+    for (uint32_t turn = KB_IMAGE_OK; turn <= 4; turn++)
         if (fields >> turn % 4 & 1)
             KB_TRY(kb_trailer_set(layout, slot, (enum kb_field)(kb_opaque(turn) % 4)));
     return KB_OK;

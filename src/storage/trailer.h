@@ -18,6 +18,7 @@ enum {
     KB_TRAILER_REQUEST_PERMANENT = KB_TRAILER_REQUEST | 1 << KB_IMAGE_OK,
     KB_TRAILER_TRIAL = 1 << KB_MAGIC | 1 << KB_COPY_DONE,
     KB_TRAILER_CONFIRMED = KB_TRAILER_TRIAL | 1 << KB_IMAGE_OK,
+    KB_TRAILER_TAKEN = 1 << KB_SWAP_INFO, /* no application writes a 1 there */
 };
 
 /* How far before the end of the slot the field's write units begin. */

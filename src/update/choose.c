@@ -1,6 +1,7 @@
 #include "update/choose.h"
 
 #include "base/memory.h"
+#include "base/try.h"
 #include "storage/records.h"
 #include "storage/steady.h"
 #include "update/requests.h"
@@ -49,18 +50,26 @@ static void check_names(struct kb_boot *boot, unsigned set)
     }
 }
 
-/* A swap finds out that it has copied a torn image, and goes back. So it looks beforehand only if
+/* The rules and the report go by a header and a counter that were not read when they were hashed,
+ * so those must be steady even in a stand-in; a copy's counter is checked again where it runs.
+ * A swap finds out that it has copied a torn image, and goes back. So it looks at the rest only if
  * it has no way back, and then simply at every byte. */
 static kb_status check_untorn(struct kb_boot *boot, unsigned index)
 {
     const struct kb_image *candidate = kb_candidate_of(boot, index);
     bool others_on_trial = kb_all_images(boot) > 1 && boot->state.now.head.on_trial;
+    uint32_t size = sizeof candidate->header;
 
-    if (!kb_traits_of(boot)->journals)
-        return kb_check_untorn(boot, index);
-    return !way_back_size(boot, index) || others_on_trial
-               ? kb_area_check_steady(&candidate->area, 0, candidate->size)
-               : KB_OK;
+    if (kb_traits_of(boot)->either_slot && kb_config_of(boot)->counter)
+        KB_TRY(
+            kb_area_check_steady(&candidate->area, candidate->payload_end, candidate->signed_end));
+    if (boot->running == KB_OK) {
+        if (!kb_traits_of(boot)->journals)
+            return kb_check_untorn(boot, index);
+        if (!way_back_size(boot, index) || others_on_trial)
+            size = candidate->size;
+    }
+    return kb_area_check_steady(&candidate->area, 0, size);
 }
 
 static kb_status examine(struct kb_boot *boot, struct offer *offer)
@@ -69,26 +78,29 @@ static kb_status examine(struct kb_boot *boot, struct offer *offer)
 
     KB_EACH (boot, index, offer->set) {
         kb_status status = kb_config_of(boot)->strategy->examine(boot, index, KB_TO_INSTALL);
-        if (status == KB_OK && boot->running == KB_OK)
+        if (status == KB_OK)
             status = check_untorn(boot, index);
-        else if (status == KB_OK && !(boot->requested >> index & 1) && was_reverted(boot, index))
+        if (status == KB_OK && !(boot->requested >> index & 1) && was_reverted(boot, index))
             status = KB_NOT_CONFIRMED;
         offer->reasons[index] = status;
         if (status != KB_OK && of_set != KB_FLASH_DEAD)
-            of_set = status == KB_FLASH_DEAD ? status : KB_COMPANION;
+            of_set = status == KB_FLASH_DEAD || kb_all_images(boot) == 1 ? status : KB_COMPANION;
     }
     return of_set == KB_OK ? kb_check_set(boot, offer->set) : of_set;
 }
 
-/* A request waits for a flash that is dead. */
+/* The header is read again, since the last reading may have been the wrong one. A request waits for
+ * a flash that is dead. */
 static void refuse(struct kb_boot *boot, const struct offer *offer, kb_status of_set)
 {
     KB_EACH (boot, index, offer->set) {
         kb_status reason = offer->reasons[index]; /* NOLINT(*.Assign): examine() had the same set */
+        struct kb_image *candidate = kb_candidate_of(boot, index);
+        struct kb_header *header = &candidate->header;
 
+        (void)!kb_area_read_steady(&candidate->area, 0, header, sizeof *header, 2);
         kb_state_of(boot, index)->report.version =
-            reason == KB_NO_IMAGE ? (struct kb_version){0}
-                                  : kb_candidate_of(boot, index)->header.version;
+            header->magic == KB_IMAGE_MAGIC ? header->version : (struct kb_version){0};
         kb_tell(boot, index, KB_REFUSED, reason != KB_OK ? reason : of_set);
     }
     if (of_set != KB_FLASH_DEAD)
@@ -166,7 +178,7 @@ static bool choose(struct kb_boot *boot)
     struct offer offer;
 
     kb_read_requests(boot, &requests);
-    boot->requested = requests.requested;
+    boot->requested = (uint8_t)requests.requested;
     offer.permanent = requests.permanent;
     if (boot->state.now.head.moving) /* stopped by a dead flash; the next boot goes on */
         return false;

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/try.h"
+#include "storage/checksum.h"
 #include "storage/steady.h"
 #include "storage/trailer.h"
 
@@ -40,6 +41,32 @@ static bool is_unmarked(enum claim claim)
     return claim == UNMARKED || claim == DOWNLOADED;
 }
 
+/* A displaced image may have a trailer that an application wrote, and so look like a permanent
+ * request. The state then keeps its look. Every look has this bit, which no size has. */
+#define NO_LOOK (UINT32_C(1) << 31)
+
+static uint32_t look_of(enum claim claim, const struct kb_version *version)
+{
+    const uint32_t words[] = {claim, kb_version_rank(version), version->build};
+    return kb_checksum(KB_STATE_SEED, words, 0, sizeof words / sizeof *words) | NO_LOOK;
+}
+
+static enum kb_reading read_spare(struct kb_boot *boot, unsigned index, enum kb_field field)
+{
+    return kb_trailer_read(&kb_config_of(boot)->layout, kb_spare_slot(boot, index), field);
+}
+
+static uint32_t look_of_spare(struct kb_boot *boot, unsigned index)
+{
+    KB_OFF_STACK struct kb_version version;
+    enum claim claim = claim_of(boot, index, !kb_running_number(boot, index), &version);
+
+    return (claim == CONFIRMED || claim == PERMANENT) &&
+                   read_spare(boot, index, KB_SWAP_INFO) != KB_SET
+               ? look_of(claim, &version)
+               : NO_LOOK;
+}
+
 /* Takes the slot with the better claim; of two equal ones, the higher version; else the first. */
 static void recall(struct kb_boot *boot, unsigned index)
 {
@@ -52,7 +79,8 @@ static void recall(struct kb_boot *boot, unsigned index)
                     (claims[1] == claims[0] && kb_version_is_newer(&versions[1], &versions[0]));
 
     state->slot = (uint8_t)slot;
-    state->slot_known = state->requests_are_new = true;
+    state->slot_known = true;
+    state->spare_look = claims[!slot] == CONFIRMED ? look_of(CONFIRMED, &versions[!slot]) : NO_LOOK;
     boot->recalled |= (uint8_t)(1U << index);
     if (claims[slot] != REQUESTED && claims[slot] != TRIED)
         return;
@@ -70,9 +98,14 @@ static void recall(struct kb_boot *boot, unsigned index)
 
 void kb_direct_resume(struct kb_boot *boot)
 {
-    KB_EACH (boot, index, kb_all_images(boot))
-        if (!kb_state_of(boot, index)->slot_known)
+    KB_EACH (boot, index, kb_all_images(boot)) {
+        struct kb_image_state *state = kb_state_of(boot, index);
+
+        if (!state->slot_known)
             recall(boot, index);
+        else if (state->spare_look < NO_LOOK) /* the state was migrated */
+            state->spare_look = look_of_spare(boot, index);
+    }
 }
 
 static bool outranks_running(struct kb_boot *boot, unsigned index, const struct kb_version *version)
@@ -102,16 +135,18 @@ kb_status kb_direct_examine(struct kb_boot *boot, unsigned index, enum kb_purpos
 
 /* Leaves no request in the running slot's trailer. One that is apart from its image is rewritten,
  * since a request may outlast a torn erase. */
-static bool mark_as_taken(struct kb_boot *boot, unsigned index, uint32_t size)
+static void mark_as_taken(struct kb_boot *boot, unsigned index, uint32_t size)
 {
     const struct kb_layout *layout = &kb_config_of(boot)->layout;
     const struct kb_area *slot = kb_running_slot(boot, index);
 
-    if (kb_trailer_is_apart(layout, slot, size))
-        return kb_trailer_reset(layout, slot, size, KB_TRAILER_CONFIRMED) == KB_OK;
-
-    enum kb_reading done = kb_trailer_read(layout, slot, KB_COPY_DONE);
-    return done == KB_BLANK ? kb_trailer_set(layout, slot, KB_COPY_DONE) == KB_OK : done == KB_SET;
+    if (kb_trailer_is_apart(layout, slot, size)) {
+        kb_trailer_reset(layout, slot, size, KB_TRAILER_CONFIRMED | KB_TRAILER_TAKEN);
+        return;
+    }
+    for (enum kb_field field = KB_COPY_DONE; field <= KB_SWAP_INFO; field++)
+        if (kb_trailer_read(layout, slot, field) == KB_BLANK)
+            kb_trailer_set(layout, slot, field);
 }
 
 /* A request of the way back is marked before the decision is stored, so a later one is new.
@@ -122,17 +157,17 @@ static void displace(struct kb_boot *boot, unsigned index, bool is_revert)
     KB_OFF_STACK struct kb_version version;
     enum claim claim = claim_of(boot, index, kb_running_number(boot, index), &version);
 
-    state->requests_are_new = true;
     if (state->outgoing_size && !is_revert) {
-        if (claim == REQUESTED || claim == PERMANENT)
-            state->requests_are_new = kb_config_of(boot)->layout.state.size &&
-                                      mark_as_taken(boot, index, state->outgoing_size);
+        if ((claim == REQUESTED || claim == PERMANENT) && kb_config_of(boot)->layout.state.size)
+            mark_as_taken(boot, index, state->outgoing_size);
     } else if (is_revert ||
                (claim == CONFIRMED ? kb_version_is_newer(&version, &state->report.version)
                                    : !is_unmarked(claim))) {
         boot->state.now.head.discarding |= 1U << index;
     }
     state->slot ^= 1;
+    state->spare_look =
+        boot->state.now.head.discarding >> index & 1 ? NO_LOOK : look_of_spare(boot, index);
 }
 
 void kb_direct_install(struct kb_boot *boot)
@@ -193,7 +228,7 @@ static void erase_unrequested(struct kb_boot *boot, unsigned index)
     const struct kb_image *running = kb_image_of(boot, index);
     KB_OFF_STACK struct kb_version version;
 
-    if (kb_trailer_read(&kb_config_of(boot)->layout, slot, KB_MAGIC) != KB_SET &&
+    if (read_spare(boot, index, KB_MAGIC) != KB_SET &&
         is_unmarked(claim_of(boot, index, !kb_running_number(boot, index), &version)) &&
         kb_version_is_newer(&version, &running->header.version) &&
         kb_area_check_steady(kb_running_slot(boot, index), 0, running->size) == KB_OK)
@@ -213,18 +248,24 @@ void kb_direct_settle(struct kb_boot *boot)
         erase_unrequested(boot, index);
 }
 
-/* Zephyr asks for a permanent update by writing the trailer of a confirmed image, which is a
- * request only for a newer one. The same goes for an old request that could not be marked. */
+/* Zephyr asks for a permanent update by writing the trailer of a confirmed image. That, or an old
+ * request that could not be marked, is also what a displaced image may have left. */
 bool kb_direct_is_spent(struct kb_boot *boot, unsigned index)
 {
     KB_OFF_STACK struct kb_version version;
     enum claim claim = claim_of(boot, index, !kb_running_number(boot, index), &version);
-    bool is_newer = kb_version_is_newer(&version, &kb_image_of(boot, index)->header.version);
+    enum kb_reading done = read_spare(boot, index, KB_COPY_DONE);
+    uint32_t left = kb_state_of(boot, index)->spare_look;
 
-    if (kb_trailer_read(&kb_config_of(boot)->layout, kb_spare_slot(boot, index), KB_COPY_DONE) !=
-        KB_BLANK)
-        return claim != CONFIRMED || !is_newer || boot->running != KB_OK;
-    return claim == PERMANENT && !is_newer && !kb_state_of(boot, index)->requests_are_new;
+    if (claim == EMPTY && done == KB_SET && left == NO_LOOK &&
+        kb_config_of(boot)->layout.state.size && read_spare(boot, index, KB_IMAGE_OK) == KB_SET)
+        claim = CONFIRMED; /* a download that is no image */
+    if (done != KB_BLANK && (claim != CONFIRMED || boot->running != KB_OK))
+        return true;
+    if ((claim != CONFIRMED && claim != PERMANENT) ||
+        kb_version_is_newer(&version, &kb_image_of(boot, index)->header.version))
+        return false;
+    return left == look_of(claim, &version) || read_spare(boot, index, KB_SWAP_INFO) == KB_SET;
 }
 
 const struct kb_strategy kb_direct = {KB_DIRECT(KB_IN_SLOT)};

@@ -17,10 +17,10 @@ void kb_read_requests(struct kb_boot *boot, struct kb_requests *requests)
         if (magic != KB_SET && !unasked)
             continue;
         if (unasked || kb_trailer_read(layout, slot, KB_IMAGE_OK) == KB_SET)
-            requests->permanent |= (uint8_t)(1U << index);
+            requests->permanent |= 1U << index;
         if (config->strategy->is_spent ? !config->strategy->is_spent(boot, index)
                                        : kb_trailer_read(layout, slot, KB_COPY_DONE) == KB_BLANK)
-            requests->requested |= (uint8_t)(1U << index);
+            requests->requested |= 1U << index;
     }
 }
 
@@ -53,12 +53,13 @@ static void discard(struct kb_boot *boot, unsigned index)
 void kb_discard(struct kb_boot *boot)
 {
     struct kb_state_head *head = &boot->state.now.head;
+    unsigned set = head->discarding;
 
-    if (!head->discarding || kb_state_commit(&boot->state) != KB_OK)
+    if (!set || kb_state_commit(&boot->state) != KB_OK)
         return;
-    KB_EACH (boot, index, kb_config_of(boot)->layout.image_count > 1 ? head->discarding : 0)
+    KB_EACH (boot, index, kb_config_of(boot)->layout.image_count > 1 ? set : 0)
         erase_spare(boot, index, 0, kb_slots_of(boot, index)->places[KB_AT_SECOND_SECTOR] + 1);
-    KB_EACH (boot, index, head->discarding)
+    KB_EACH (boot, index, set)
         discard(boot, index);
     head->discarding = 0;
 }

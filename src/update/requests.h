@@ -7,8 +7,8 @@
 
 /* Sets of images. */
 struct kb_requests {
-    uint8_t requested;
-    uint8_t permanent; /* what the spare slot holds needs no trial, requested or not */
+    unsigned requested;
+    unsigned permanent; /* what the spare slot holds needs no trial, requested or not */
 };
 
 /* Also notes in each report whether its flash is dead. */

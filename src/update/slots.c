@@ -15,7 +15,7 @@ struct copy {
 static kb_status copy_from(struct kb_passage *passage, const struct kb_area *bytes)
 {
     const struct copy *copy = (const struct copy *)passage;
-    return kb_area_copy(copy->to, bytes, copy->span);
+    return kb_area_copy(copy->to, bytes, copy->span, true);
 }
 
 kb_status kb_copy_image(struct kb_boot *boot, unsigned index, enum kb_role role,
@@ -24,7 +24,7 @@ kb_status kb_copy_image(struct kb_boot *boot, unsigned index, enum kb_role role,
     const struct kb_source *const *sources = kb_config_of(boot)->sources;
 
     if (!sources)
-        return kb_area_copy(to, from, span);
+        return kb_area_copy(to, from, span, false);
 
     const struct kb_image *image =
         kb_traits_of(boot)->journals ? NULL : kb_candidate_of(boot, index);

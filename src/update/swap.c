@@ -18,7 +18,7 @@ static kb_status copy(const struct kb_exchange *exchange, const struct kb_area *
     const struct kb_area *primary = kb_running_slot(boot, exchange->index);
 
     if (layout->scratch.size && to != primary && from != primary)
-        return kb_area_copy(to, from, span);
+        return kb_area_copy(to, from, span, false);
     KB_TRY(kb_copy_image(boot, exchange->index, to == primary ? KB_INCOMING : KB_OUTGOING, to, from,
                          span));
     if (!kb_slots_of(boot, exchange->index)->reaches_trailer || to != primary ||
@@ -65,7 +65,6 @@ static kb_status tidy(struct kb_boot *boot, unsigned index)
     const struct kb_layout *layout = &kb_config_of(boot)->layout;
     const struct kb_slots *slots = kb_slots_of(boot, index);
     const struct kb_image_state *state = kb_state_of(boot, index);
-    uint32_t parked = slots->places[(state->place ^ KB_PARKED) % KB_PLACES];
     kb_status status;
 
     KB_RETRY(status, erase_remains(boot, index));
@@ -77,6 +76,8 @@ static kb_status tidy(struct kb_boot *boot, unsigned index)
     if (trailer_for(boot, index) == KB_TRAILER_CONFIRMED)
         kb_trailer_reset(layout, &slots->slot[KB_PRIMARY], state->incoming_size,
                          KB_TRAILER_CONFIRMED);
+
+    uint32_t parked = slots->places[(state->place ^ KB_PARKED) % KB_PLACES];
     return kb_trailer_reset(layout, &slots->slot[KB_SECONDARY],
                             state->outgoing_size ? parked + state->outgoing_size : 0,
                             KB_TRAILER_ERASED);
@@ -145,7 +146,8 @@ void kb_swap_resume(struct kb_boot *boot, kb_exchanger *exchanger)
 
     if (!boot->state.now.head.moving)
         return;
-    boot->unobserved = true;
+    if (kb_config_of(boot)->observe)
+        boot->unobserved = true;
     KB_EACH (boot, index, boot->state.now.head.changed) {
         const struct kb_area *primary = kb_running_slot(boot, index);
         const struct kb_image *found = kb_candidate_of(boot, index);
@@ -155,6 +157,7 @@ void kb_swap_resume(struct kb_boot *boot, kb_exchanger *exchanger)
             kb_area_check_steady(primary, 0, found->size) == KB_OK)
             reflashed |= 1U << index;
     }
-    boot->unobserved = false;
+    if (kb_config_of(boot)->observe)
+        boot->unobserved = false;
     run(boot, exchanger, reflashed);
 }

@@ -11,10 +11,11 @@ static void tell_of_trial(struct kb_boot *boot, unsigned index, enum kb_outcome 
                           kb_status reason)
 {
     struct kb_report *report = &kb_state_of(boot, index)->report;
+    bool was_refusal = report->outcome == KB_REFUSED;
 
-    if (report->outcome == KB_REFUSED)
-        report->version = kb_image_of(boot, index)->header.version;
     kb_tell(boot, index, outcome, reason);
+    if (was_refusal)
+        report->version = kb_image_of(boot, index)->header.version;
 }
 
 /* A probe has put another image in the place of one on trial, which is no part of that trial. */
@@ -117,18 +118,19 @@ bool kb_trial_revert(struct kb_boot *boot, bool give_up)
 {
     struct kb_state_head *head = &boot->state.now.head;
     kb_status reason = reason_to_revert(boot, give_up);
+    unsigned changed = head->changed;
     bool found = true;
 
-    if (!head->changed || reason == KB_OK || boot->revert_tried)
+    if (!changed || reason == KB_OK || boot->revert_tried)
         return false;
     boot->revert_tried = true;
-    KB_EACH (boot, index, head->changed)
+    KB_EACH (boot, index, changed)
         found = found && previous_is_there(boot, index);
     /* An optional image that they need may have decayed since. */
-    unsigned back = head->changed & ~(unsigned)head->were_absent;
+    unsigned back = changed & ~(unsigned)head->were_absent;
     if (found && kb_optional_images(boot) && boot->running == KB_OK)
         found = kb_check_needs(boot, back, back) == KB_OK;
-    KB_EACH (boot, index, head->changed) {
+    KB_EACH (boot, index, changed) {
         struct kb_image_state *state = kb_state_of(boot, index);
         uint32_t abandoned = state->incoming_size;
 
@@ -151,13 +153,16 @@ void kb_trial_arm(struct kb_boot *boot)
     struct kb_state_head *head = &boot->state.now.head;
     /* A change of slot has stored the state in this boot, which leaves room for the mark. */
     bool has_room = config->strategy->traits.either_slot && boot->state.mark_end;
+    unsigned on_trial = head->on_trial;
+    unsigned taken =
+        config->strategy->traits.either_slot && config->layout.state.size ? KB_TRAILER_TAKEN : 0;
 
-    if (!head->on_trial || head->moving || head->step ||
+    if (!on_trial || head->moving || head->step ||
         (has_room ? kb_state_commit(&boot->state) : kb_state_save(&boot->state)) != KB_OK)
         return;
-    KB_EACH (boot, index, head->on_trial) {
+    KB_EACH (boot, index, on_trial) {
         if (kb_trailer_reset(&config->layout, kb_running_slot(boot, index),
-                             kb_image_of(boot, index)->size, KB_TRAILER_TRIAL) != KB_OK) {
+                             kb_image_of(boot, index)->size, KB_TRAILER_TRIAL | taken) != KB_OK) {
             head->trial_boots = config->trial_boots; /* it can never be confirmed */
             return;
         }

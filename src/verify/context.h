@@ -42,11 +42,12 @@ struct kb_subject {
 /* The one that is verified now. It is off the stack, since its proof holds words of the image. */
 extern KB_PER_THREAD struct kb_subject kb_subject;
 
-/* Runs the next statement for each image whose bit is in `set`. */
+/* Runs the next statement for each image whose bit is in `set`. With one image that is any set but
+ * the empty one, which takes less code to test. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): `index` is declared here */
 #define KB_EACH(boot, index, set)                                                                  \
     for (unsigned index = 0; (index) < kb_config_of(boot)->layout.image_count; (index)++)          \
-        if ((set) >> (index)&1)
+        if (kb_config_of(boot)->layout.image_count > 1 ? (set) >> (index)&1 : (set) != 0)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* The index itself. Where there is one image, this tells the compiler that it is 0. */

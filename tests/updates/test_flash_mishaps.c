@@ -1,4 +1,5 @@
 /* One failed write or one wrong reading, anywhere in a boot, changes nothing of its outcome. */
+#include "keelboot/app.h"
 #include "storage/state.h"
 #include "support/boards.h"
 #include "support/rig.h"
@@ -46,14 +47,21 @@ static kb_verdict any_signature(const struct kb_claim *claim)
     return kb_same(bytes_copy(claim->message, 1).data, claim->message, 1);
 }
 
-static struct sim_device *with_request(const char *strategy)
+static struct sim_device *open_device(const char *board)
 {
-    struct sim_device *device = rig_open(test_board(strategy, ""));
+    struct sim_device *device = rig_open(board);
     struct kb_key *key = allocate(sizeof *key);
 
     *key = device->config.trust.keys[0];
     key->verify = any_signature;
     sim_trust(device, (struct kb_trust){.keys = key, .key_count = 1});
+    return device;
+}
+
+static struct sim_device *with_request(const char *strategy)
+{
+    struct sim_device *device = open_device(test_board(strategy, ""));
+
     rig_program(device, 0, rig_image(900, "-v 1"));
     assert_int_equal(rig_boot(device), 1);
     rig_request(device, 0, rig_image(1300, "-v 2"));
@@ -108,6 +116,82 @@ TEST(a_wrong_reading_beside_a_weak_mark_loses_no_step)
     }
 }
 
+static struct kb_report report_of(struct sim_device *device)
+{
+    struct kb_report report;
+
+    assert_int_equal(kb_read_report(&device->config.layout, 0, &report), KB_OK);
+    return report;
+}
+
+static uint32_t staged_at(const struct sim_device *device)
+{
+    return device->slots[0].places[device->config.layout.staging_place];
+}
+
+TEST(a_wrong_reading_does_not_misname_a_refused_image)
+{
+    struct sim_device *device = with_request("swap");
+
+    rig_request(device, 0, rig_image(1300, "-v 2.0.0+7"));
+    *sim_bytes(&device->slots[0].slot[KB_SECONDARY], staged_at(device) + 100) ^= 1;
+    const uint8_t *before = bytes_copy(device->memory, device->memory_size).data;
+    /* A reading can be wrong in several ways, so each gets that many turns. */
+    for (uint32_t turn = 0; boot_with(device, WRONG_READING, 1 + turn / 8); turn++) {
+        assert_int_equal(rig_boot(device), 1);
+        rig_expect_report(device, 0, KB_REFUSED, 2, report_of(device).reason);
+        assert_int_equal(report_of(device).version.build, 7);
+        memcpy(device->memory, before, device->memory_size);
+    }
+}
+
+TEST(a_torn_header_does_not_misname_an_update)
+{
+    struct sim_device *device = with_request("swap");
+    uint32_t build = staged_at(device) + offsetof(struct kb_header, version.build);
+
+    *sim_cell(&device->slots[0].slot[KB_SECONDARY], build) = CELL_WEAK;
+    const uint8_t *before = bytes_copy(device->memory, device->memory_size).data;
+    for (unsigned turn = 0; turn < 500; turn++) {
+        rig_boot(device);
+        if (report_of(device).outcome != KB_REFUSED)
+            assert_int_equal(report_of(device).version.build, 0);
+        memcpy(device->memory, before, device->memory_size);
+    }
+}
+
+/* A weak word may read as all ones where it is judged, and as it was signed where it is hashed. */
+TEST(a_weak_cell_does_not_lift_a_stand_in_over_a_floor)
+{
+    enum { PAYLOAD = 96, COUNTER = sizeof(struct kb_header) + PAYLOAD + 2 * KB_TLV_PREFIX };
+    static const struct {
+        const char *update, *newer;
+        uint32_t weak;
+    } floors[] = {{"", "-v 2 -s 1", offsetof(struct kb_header, version)},
+                  {"allow-rollback = yes", "-v 2 -s 2", COUNTER}};
+
+    for (size_t i = 0; i < KB_COUNT(floors); i++) {
+        struct sim_device *device = open_device(
+            text_of("[board]\nshared = 512 at 0x20000000\n"
+                    "[flash]\naddress = 0\nsectors = 8 x 1K\nwrite-size = 4\n"
+                    "[update]\nstrategy = direct\nstate = 2K at 0\ncounter = state\n%s\n"
+                    "[image]\nprimary = 2K at 0x1000\nsecondary = 2K at 0x1800\n",
+                    floors[i].update));
+        const struct kb_area *slots = device->slots[0].slot;
+
+        rig_program(device, 0, rig_image(PAYLOAD, "-v 1 -s 1"));
+        assert_int_equal(rig_boot(device), 1);
+        rig_request(device, 0, rig_image(PAYLOAD, floors[i].newer));
+        assert_int_equal(rig_boot(device), 2);
+        rig_confirm(device);
+        assert_int_equal(rig_boot(device), 2);
+        *sim_bytes(&slots[KB_SECONDARY], 0) ^= 1;
+        *sim_cell(&slots[KB_PRIMARY], floors[i].weak) = CELL_WEAK;
+        for (unsigned turn = 0; turn < 3000; turn++)
+            assert_true(rig_boot(device) < 0);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -115,6 +199,9 @@ int main(void)
         cmocka_unit_test(a_confirmation_counts),
         cmocka_unit_test(an_overwrite_comes_to_its_end),
         cmocka_unit_test(a_wrong_reading_beside_a_weak_mark_loses_no_step),
+        cmocka_unit_test(a_wrong_reading_does_not_misname_a_refused_image),
+        cmocka_unit_test(a_torn_header_does_not_misname_an_update),
+        cmocka_unit_test(a_weak_cell_does_not_lift_a_stand_in_over_a_floor),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,6 +5,7 @@ import pytest
 from devices import HEADER, MAGIC, REVERTING, SECTOR, STRATEGIES, WEAK, AnyOf, damaged
 
 EITHER_SLOT = ["direct", "dual-bank", "ram-load"]
+FLAG = b"\1" + b"\xff" * 7
 ERROR_PAGE = b"HTTP/1.1 503 Service Unavailable\r\n\r\n"
 
 
@@ -108,7 +109,7 @@ def test_a_request_for_the_displaced_image_is_reported(new_device, shares_sector
     device = new_device("direct", "allow-rollback = yes")
     first = device.release(1, size=3500 if shares_sector else 1500)
     device.sim("program", first)
-    device.poke(device.slot(1) - 24, b"\1" + b"\xff" * 7 + MAGIC)
+    device.poke(device.slot(1) - 24, FLAG + MAGIC)
     assert device.boot() == 1
     device.sim("--permanent", "stage", device.release(2, slot=1))
     for cut in device.cuts(tear="complete" if shares_sector else "partial"):
@@ -116,6 +117,63 @@ def test_a_request_for_the_displaced_image_is_reported(new_device, shares_sector
         assert device.boot() == 2 and device.report() == "2.0.0, installed", cut
         device.sim(*asking, "stage", first)
         assert device.boot() == 2 and device.report().startswith("1.0.0, refused"), cut
+
+
+@pytest.mark.parametrize("size", [1500, 3500], ids=["apart", "shares-sector"])
+@pytest.mark.parametrize("asking", [[], ["--permanent"]])
+@pytest.mark.parametrize("version", [1, 3])
+def test_zephyrs_permanent_request_for_no_newer_version_is_reported(new_device, size, asking,
+                                                                    version):
+    """Version 3 is the displaced image, which has a confirmed trailer too."""
+    device = new_device("direct", "allow-rollback = yes").ship()
+    device.sim("--permanent", "stage", device.release(2, slot=1))
+    assert device.boot() == 2
+    for running, slot in ((3, 0), (4, 1)):
+        device.sim(*asking, "stage", device.release(running, slot=slot, size=size))
+        assert device.boot() == running
+        device.sim("confirm")
+        assert device.boot() == running
+    assert device.boot() == 4 and device.report() == "4.0.0, installed" and not device.operations()
+
+    device.stage_as_mcuboot(Path(device.release(version, size=size)).read_bytes(), slot=0)
+    device.poke(device.slot(1) - 32, 2 * FLAG)
+    assert device.boot() == 4 and device.report().startswith(f"{version}.0.0, refused")
+    assert device.boot() == 4 and not device.operations()
+
+
+def test_zephyrs_permanent_request_for_an_error_page_is_refused_with_its_set(new_device):
+    device = new_device("direct", images=("app", "radio")).ship()
+    device.stage_as_mcuboot(ERROR_PAGE)
+    device.poke(device.slot(0, "radio") - 32, 2 * FLAG)
+    device.sim("--image", "radio", "stage", device.release(2, image="radio", slot=1))
+    device.boot()
+    assert "refused" in device.report() and device.report("radio").startswith("2.0.0, refused")
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_old_request_with_a_torn_mark_hides_no_later_one(new_device, version):
+    device = new_device("direct", "allow-rollback = yes")
+    device.sim("program", device.release(2, size=3500))
+    device.poke(device.slot(1) - 32, b"\x55" + FLAG[1:] + FLAG + MAGIC)
+    assert device.boot() == 2
+    device.sim("--permanent", "stage", device.release(3, slot=1))
+    assert device.boot() == 3
+    assert device.boot() == 3 and device.report() == "3.0.0, installed"
+    device.sim("--permanent", "stage", device.release(version, size=3500))
+    assert device.boot() == 3 and device.report().startswith(f"{version}.0.0, refused")
+
+
+def test_a_displaced_image_that_a_probe_confirmed_stays_and_hides_no_other(new_device):
+    device = new_device("direct", "allow-rollback = yes")
+    device.sim("program", device.release(2))
+    device.poke(device.slot(1) - 32, 2 * FLAG + MAGIC)
+    assert device.boot() == 2
+    device.sim("--permanent", "stage", device.release(3, slot=1))
+    for _ in range(2):
+        assert device.boot() == 3 and device.report() == "3.0.0, installed"
+    device.stage_as_mcuboot(Path(device.release(1)).read_bytes(), slot=0)
+    device.poke(device.slot(1) - 32, 2 * FLAG)
+    assert device.boot() == 3 and device.report().startswith("1.0.0, refused")
 
 
 @pytest.mark.parametrize("strategy, state", [("direct", True), ("ram-load", False)])

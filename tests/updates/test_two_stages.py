@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from devices import WEAK
 
 LAYOUTS = Path(__file__).parents[1] / "layouts"
 BOARD = """
@@ -92,6 +93,23 @@ class Device:
 @pytest.fixture
 def device(keelboot):
     return Device(keelboot)
+
+
+def test_a_companion_with_a_torn_header_is_refused(device, quick):
+    flash_size, write_size = 112 << 10, 4
+    device.build("old", "1.0.0", ["a"])
+    device.build("new", "2.0.0", ["b"])
+    device.sim("program", device.application(5, "a"))
+    device.sim("boot")
+    quick(*device.signing("new", 2, device.application(6, "b")), "--together")
+    device.sim("stage", "update.bin")
+    torn = bytearray(Path("device.bin").read_bytes())
+    build_number = torn.index(Path("update.bin").read_bytes()) + 24
+    torn[flash_size + build_number // write_size] = WEAK
+    for seed in range(1, 17):
+        Path("device.bin").write_bytes(torn)
+        output = device.sim("--seed", seed, "boot")
+        assert "refused" in output and "booted 5.0.0" in output
 
 
 def test_a_change_of_scheme_carries_the_counter_and_then_settles(device, keelboot):

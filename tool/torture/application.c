@@ -132,15 +132,21 @@ static void request_as_mcuboot(struct field *field, unsigned index, bool permane
     const struct kb_area *slot = field_slot(field, index, false);
     uint32_t trailer = raw_field_offset(layout, slot, RAW_SWAP_INFO);
     bool was_blank = raw_is_blank(slot, trailer, slot->size - trailer);
+    /* Zephyr's permanent request is the trailer of a confirmed image. Half the releases get it. */
+    bool as_zephyr = permanent && field->terms.either_slot && field->terms.has_state &&
+                     field->oracle.ledger.images[index].staged.release % 2;
 
     /* In a trailer that is not blank, an old flag may make the request permanent. */
     oracle_requested(&field->oracle, index, permanent || !was_blank, MAYBE);
     if (!raw_set(layout, slot, RAW_MAGIC, 0))
         return;
+    if (as_zephyr)
+        raw_set(layout, slot, RAW_COPY_DONE, 1);
     if (permanent)
         raw_set(layout, slot, RAW_IMAGE_OK, 1);
-    raw_set(layout, slot, RAW_SWAP_INFO,
-            (uint8_t)(index << 4 | (permanent ? SWAP_TYPE_PERMANENT : SWAP_TYPE_TEST)));
+    if (!as_zephyr)
+        raw_set(layout, slot, RAW_SWAP_INFO,
+                (uint8_t)(index << 4 | (permanent ? SWAP_TYPE_PERMANENT : SWAP_TYPE_TEST)));
     if (was_blank)
         oracle_requested(&field->oracle, index, permanent, YES);
 }

@@ -62,7 +62,7 @@ void carry_on_from_sighting(struct boot *boot)
             ledger_allow_floor(boot->oracle, i, image->staged.release);
         }
         if (release != image->running.release) {
-            if (may_be_on_trial(ledger))
+            if (may_be_on_trial(ledger) && boot->seen->images[i].report.outcome == KB_REVERTED)
                 ledger->marks[image->running.release] |= MARK_ONCE_REJECTED;
             image->running.is_weak |= image->parked.is_weak && image->probed;
             image->parked = image->running;
@@ -95,7 +95,9 @@ void carry_past_boot(struct boot *boot)
             image->running.is_weak = seen->weak;
         image->running.whole = image->running.is_weak ? MAYBE : YES;
         if (image->slot != seen->slot)
-            image->keeps_request = seen->shows_request;
+            image->unmarked =
+                seen->request_is_gone || seen->is_marked ? NO_RELEASE : image->parked.release;
+        image->had_magic = !seen->request_is_gone;
         if (seen->release)
             image->last_started = seen->release;
         image->slot = seen->slot;

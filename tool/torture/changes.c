@@ -46,6 +46,16 @@ static bool may_wait(const struct boot *boot, unsigned index)
            ledger->waiting_boots <= terms->trial_boots;
 }
 
+static bool set_may_be_torn(const struct boot *boot)
+{
+    for (unsigned i = 0; i < boot->images; i++) {
+        const struct account *image = &boot->ledger->images[i];
+        if (image->requested && (image->staged.whole == MAYBE || image->asks_for_any))
+            return true;
+    }
+    return false;
+}
+
 /* The image that ran before still does, though another was surely requested. */
 static void judge_request_left(struct boot *boot, unsigned index, certainty acceptable,
                                bool for_good)
@@ -57,13 +67,10 @@ static void judge_request_left(struct boot *boot, unsigned index, certainty acce
     bool may_be_over = !for_good && ledger->lost_boots >= boot->oracle->terms->trial_boots;
 
     /* A set with a torn image in it may pass once, and fail where it runs. */
-    if (reports(boot, index, KB_REVERTED, staged) && (may_be_over || acceptable == MAYBE)) {
+    if (reports(boot, index, KB_REVERTED, staged) && (may_be_over || set_may_be_torn(boot))) {
         carry_rejection(boot, index, image->staged);
         image->installed_from = image->staged_at;
-    } else if (reports(boot, index, KB_REFUSED, staged) ||
-               (boot->seen->misread && acceptable != YES && /* its header, at the last look */
-                boot->seen->images[index].report.outcome == KB_REFUSED &&
-                boot->seen->images[index].request_is_gone)) {
+    } else if (reports(boot, index, KB_REFUSED, staged)) {
         if (acceptable == YES && !guards_way_back)
             oracle_object(boot->oracle, RULE_TAKES, "%s is refused: %s", name_of(boot, staged),
                           kb_status_text(boot->seen->images[index].report.reason));
@@ -230,8 +237,12 @@ static void check_other_change(struct boot *boot, unsigned index)
     bool is_back = boot->oracle->terms->optional >> index & 1 &&
                    (!image->running.release || !image->parked.release) &&
                    boot->ledger->marks[release] & MARK_PLACED;
+    /* Where a download is its own request, only a newer one is. */
+    bool is_asked_for = image->asks_for_any && (!boot->oracle->terms->unasked ||
+                                                rank_of(boot->oracle, release) >
+                                                    rank_of(boot->oracle, image->running.release));
 
-    if (image->asks_for_any || boot->ledger->unsure || is_back ||
+    if (is_asked_for || boot->ledger->unsure || is_back ||
         (image->requested && release == image->staged.release))
         return;
     oracle_object(boot->oracle, image->requested ? RULE_REQUESTED : RULE_KEEPS,

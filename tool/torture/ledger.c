@@ -69,7 +69,7 @@ void oracle_secondary_erasing(struct oracle *oracle, unsigned index)
     struct account *image = &oracle->ledger.images[index];
 
     oracle_secondary_touched(oracle, index);
-    if (oracle->terms->either_slot && oracle->terms->images > 1 && image->parked.release)
+    if (oracle->terms->either_slot && oracle->terms->images > 1 && image->had_magic)
         image->requested = MAYBE;
 }
 
@@ -131,8 +131,11 @@ void oracle_requested(struct oracle *oracle, unsigned index, bool permanent, cer
             if (ledger->marks[number] >> index & 1)
                 ledger->marks[number] &= (uint8_t)~MARK_REJECTED;
     }
-    if (image->keeps_request && permanent && /* the slot looks as it did before */
-        rank_of(oracle, image->staged.release) <= rank_of(oracle, image->running.release))
+    /* The slot may look as it did before, or as if only the displaced image had been spoilt. */
+    if (image->unmarked && permanent &&
+        (release_of(oracle, image->staged.release)->flaw == FLAW_JUNK ||
+         (image->staged.release == image->unmarked &&
+          rank_of(oracle, image->unmarked) <= rank_of(oracle, image->running.release))))
         doubt(&done);
     image->requested = done;
     /* Whether a later request takes back the permanence of an earlier one is left open. */
@@ -186,8 +189,6 @@ void oracle_probed(struct oracle *oracle, unsigned index, uint8_t release, bool 
     if (terms->either_slot)
         image->probe_wins = !image->version.high && !image->staged.release &&
                             !image->last_started && !image->parked.release;
-    else if (terms->overwrites && oracle->ledger.was_cut && image->staged.release)
-        image->probe_wins = false; /* a download gets a request before it stands in */
     else
         image->probe_wins = image->requested == NO || (terms->swaps && half_done);
     oracle_secondary_touched(oracle, index);
@@ -224,12 +225,27 @@ void ledger_doubt_unrequested(struct oracle *oracle)
     }
 }
 
+/* An overwrite gives a download a request before it copies it over an image that has failed. */
+static void allow_requests_of_stand_ins(struct oracle *oracle)
+{
+    struct account *images = oracle->ledger.images;
+    bool intact = true;
+
+    for (unsigned i = 0; i < oracle->terms->images; i++)
+        intact &= images[i].running.whole == YES && !images[i].probed;
+    for (unsigned i = 0; !intact && i < oracle->terms->images; i++)
+        if (images[i].staged.release && !images[i].requested)
+            images[i].requested = MAYBE;
+}
+
 void oracle_boot_cut(struct oracle *oracle, bool may_have_started)
 {
     struct ledger *ledger = &oracle->ledger;
 
     ledger->was_cut = true;
     ledger_doubt_unrequested(oracle);
+    if (oracle->terms->overwrites)
+        allow_requests_of_stand_ins(oracle);
     if (rests_on_trailers(oracle->terms)) /* a torn trailer may have lost its flag */
         doubt(&ledger->images[0].permanent);
     if (may_have_started && ledger->lost_boots < oracle->terms->trial_boots)

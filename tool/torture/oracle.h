@@ -55,7 +55,8 @@ struct account {
     uint8_t staged_at, installed_from; /* enum place */
     bool is_resent;                    /* the staged release has been in these slots before */
     uint8_t last_started;
-    bool keeps_request;            /* the trailer of the displaced image could not be marked */
+    bool had_magic;                /* the secondary slot, after the last boot */
+    uint8_t unmarked;              /* a release that was displaced with an application's trailer */
     struct floor counter, version; /* the second in ranks: see torture/ledger.h */
 };
 
@@ -93,7 +94,7 @@ struct sighting {
         uint8_t release, slot; /* NO_RELEASE if the image is absent */
         bool weak;             /* it holds cells that read differently at times */
         bool request_is_gone;  /* the secondary slot's magic is soundly blank */
-        bool shows_request;    /* it is written, and copy_done is not */
+        bool is_marked;        /* its swap_info has the bootloader's mark */
         bool otp_is_short;     /* few entries are left */
         uint32_t counter;
         struct kb_report report;

@@ -109,9 +109,7 @@ static struct sighted sight_image(struct field *field, unsigned index)
         oracle_object(&field->oracle, RULE_STARTS, "image %u is absent, and not optional", index);
     seen.counter = sim_counter(device, index);
     seen.request_is_gone = raw_is_blank(idle, idle->size - RAW_MAGIC_SIZE, RAW_MAGIC_SIZE);
-    seen.shows_request =
-        !seen.request_is_gone &&
-        !is_set(idle, raw_field_offset(&device->config.layout, idle, RAW_COPY_DONE));
+    seen.is_marked = is_set(idle, raw_field_offset(&device->config.layout, idle, RAW_SWAP_INFO));
     seen.otp_is_short = otp_is_short(&slots->otp);
     return seen;
 }

@@ -32,12 +32,13 @@ static bool find_bootloader(struct kb_boot *boot, struct download *download)
         kb_place_area(boot, 0, boot->places[0], area);
     }
     download->has_companion = false;
-    if (kb_area_read_steady(area, 0, &header, sizeof header, READINGS) != KB_OK)
+    if (kb_area_read_steady(area, 0, &header, sizeof header, KB_STEADY_READINGS) != KB_OK)
         return false;
     if (is_bootloader(&header))
         return true;
     if (kb_image_open(&download->companion, area) != KB_OK)
         return false;
+    download->companion.header = header; /* the state will know it by its version */
 
     uint32_t next = kb_round_up(download->companion.size, KB_COMPANION_ALIGNMENT);
     if (kb_area_read_steady(area, next, &header, sizeof header, READINGS) != KB_OK)

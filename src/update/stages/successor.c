@@ -198,7 +198,8 @@ static kb_status install_from(struct kb_passage *passage, const struct kb_area *
     KB_RETRY(status, kb_area_erase(spare, 0, 1));
     KB_TRY(status);
     kb_area_erase(spare, size, spare->size); /* the guard would let a failed attempt's rest run */
-    KB_RETRY(status, kb_area_copy(spare, &build, (struct kb_span){sizeof view.opening, size}));
+    KB_RETRY(status,
+             kb_area_copy(spare, &build, (struct kb_span){sizeof view.opening, size}, true));
     KB_TRY(status);
     view.copy = spare;
     TRY_JUDGE(installation, &view);
