@@ -45,10 +45,10 @@ def machine(keelboot, sign, start):
 def test_ed25519_gives_way_to_mldsa87_after_two_bootloaders_that_fail(machine, sign, replace):
     post_quantum = sign(BOARD, "2.0.0", key=MLDSA, counter=2)
 
-    machine.stage(replace("hanging", "1.5.0", Path("first.bin").read_bytes()))
+    machine.place(replace("hanging", "1.5.0", Path("first.bin").read_bytes()))
     assert "last bootloader, 1.5.0: reverted: the bootloader hung" in machine.command("reset")
 
-    machine.stage(replace("new", "2.0.0", post_quantum))
+    machine.place(replace("new", "2.0.0", post_quantum))
     assert "keelboot: halted" in machine.command("reset")
     output = machine.settle()
     assert "app: version 1.0.0\n" in output
@@ -59,7 +59,7 @@ def test_ed25519_gives_way_to_mldsa87_after_two_bootloaders_that_fail(machine, s
     machine.command("confirm")
     assert "last bootloader, 2.0.0: installed" in machine.command("reset")
 
-    machine.stage(sign(BOARD, "3.0.0", counter=3))
+    machine.place(sign(BOARD, "3.0.0", counter=3))
     assert "3.0.0: refused: the image is not signed" in machine.command("reset")
     machine.stage(sign(BOARD, "3.0.0", key=MLDSA, counter=3))
     assert "app: version 3.0.0, on trial" in machine.command("reset")
@@ -77,7 +77,7 @@ def test_a_successor_that_faults_is_reverted_with_its_application(machine, sign,
     offset = address_of(function) - address_of("kb_plain_vectors")
     build[offset:offset + len(UNDEFINED)] = UNDEFINED
     Path("faulting.bin").write_bytes(build)
-    machine.stage(replace("new", "2.0.0", sign(BOARD, "2.0.0", key=MLDSA, counter=2), "--together",
+    machine.place(replace("new", "2.0.0", sign(BOARD, "2.0.0", key=MLDSA, counter=2), "--together",
                           second_copy="faulting.bin"))
 
     machine.interrupt()
