@@ -39,7 +39,7 @@ PREMISES = {
         keelboot sim --board audited.ini --key key.pem --flash dump.bin program app.signed.bin
         keelboot sim --board audited.ini --key key.pem --flash dump.bin boot
     """,
-    "docs/reference/board-file.md": "rm board.ini; key ed25519 key; firmware app 0x08020200",
+    "docs/reference/board-file.md": "rm board.ini; key ed25519 key",
     "docs/reference/boards.md": CHECKOUT,
     "docs/guide/bootloader-updates.md": "key ed25519 key; trusted=",
     "docs/reference/chips.md":
