@@ -59,8 +59,11 @@ static enum kb_reading read_spare(struct kb_boot *boot, unsigned index, enum kb_
 static uint32_t look_of_spare(struct kb_boot *boot, unsigned index)
 {
     KB_OFF_STACK struct kb_version version;
-    enum claim claim = claim_of(boot, index, !kb_running_number(boot, index), &version);
+    enum claim claim = EMPTY;
 
+    /* One wrong reading makes a slot look empty, and the look is stored for good. */
+    for (unsigned attempts = KB_ATTEMPTS; claim == EMPTY && attempts; attempts--)
+        claim = claim_of(boot, index, !kb_running_number(boot, index), &version);
     return (claim == CONFIRMED || claim == PERMANENT) &&
                    read_spare(boot, index, KB_SWAP_INFO) != KB_SET
                ? look_of(claim, &version)
