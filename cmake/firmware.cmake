@@ -1,5 +1,6 @@
 # Builds bootloaders and applications from a board file, and signs. See docs/reference/cmake.md.
 # Whoever includes this sets KEELBOOT_TOOL. Relative paths count from the caller's source folder.
+include(${CMAKE_CURRENT_LIST_DIR}/guard.cmake)
 
 # Sets RESULT to the core that a board file names.
 function(keelboot_board_core board result)
@@ -49,19 +50,18 @@ function(_keelboot_tool_inputs result)
   endif()
 endfunction()
 
-# What both kinds of program share. Reads the caller's arg_BOARD, arg_SOURCES and arg_OUTPUT, and
-# sets `stem` there to the output's path without a suffix, and `generated` to a folder of its own.
 # A bootloader's configuration is compiled in one unit with the engine; engine.inc says why.
 function(keelboot_compile_with_engine config)
-  # After a skipped epilogue, a tail call would return into the middle of its caller.
-  set(options -include boot/engine.inc -fno-optimize-sibling-calls)
+  set(options -include boot/engine.inc)
   if(CMAKE_C_COMPILER_ID STREQUAL GNU) # passes that make this code larger, even under -Os
     list(APPEND options -fno-move-loop-invariants -fno-tree-coalesce-vars -fno-code-hoisting
-         -fno-guess-branch-probability -fno-tree-tail-merge)
+         -fno-guess-branch-probability -fno-tree-tail-merge -fno-tree-sink)
   endif()
   set_source_files_properties(${config} PROPERTIES COMPILE_OPTIONS "${options}")
 endfunction()
 
+# What both kinds of program share. Reads the caller's arg_BOARD, arg_SOURCES and arg_OUTPUT, and
+# sets `stem` there to the output's path without a suffix, and `generated` to a folder of its own.
 function(_keelboot_add_program target inputs)
   if(arg_UNPARSED_ARGUMENTS OR NOT arg_BOARD)
     message(FATAL_ERROR "${target}: give BOARD and only known keywords: ${arg_UNPARSED_ARGUMENTS}")
@@ -175,7 +175,7 @@ function(_keelboot_add_copy target stage)
   endif()
   _keelboot_add_program(${target} "${arg_KEYS};${arg_DECRYPT_KEY}" ${keys} ${decrypt_key}
                         ${purpose} ${stage})
-  target_link_libraries(${target} PRIVATE keelboot_guard)
+  keelboot_guard_returns(${target})
   keelboot_compile_with_engine(${generated}/config.c)
 
   # A source that the build generates is in the build folder.

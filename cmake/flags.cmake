@@ -30,6 +30,9 @@ if(CMAKE_CROSSCOMPILING)
   set(KEELBOOT_OPTIMISATION -Os CACHE STRING "The compiler's level for device code")
   set(code ${KEELBOOT_CORE_FLAGS} ${KEELBOOT_OPTIMISATION} -ffunction-sections -fdata-sections)
   add_compile_options(${code} -ffreestanding $<$<COMPILE_LANGUAGE:C>:-flto>)
+  # For the guard of returns: a tail call would get round it, and it can outgrow Clang's tables.
+  add_compile_options($<$<COMPILE_LANGUAGE:C>:-fno-optimize-sibling-calls>
+                      $<$<COMPILE_LANG_AND_ID:C,Clang>:-fno-jump-tables>)
   add_link_options(${code} -flto -nostdlib -Wl,--gc-sections)
   if(CMAKE_C_COMPILER_ID STREQUAL GNU)
     add_link_options(-flto-partition=one)

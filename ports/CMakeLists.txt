@@ -54,8 +54,18 @@ else()
     # Not in the library: an application that takes a driver from there has its own use for gp.
     add_library(keelboot_guard OBJECT arch/riscv/guard/calls.c arch/riscv/guard/returns.S)
     target_link_libraries(keelboot_guard PRIVATE keelboot_ports)
+  elseif(architecture STREQUAL arch/aarch64)
+    add_library(keelboot_guard INTERFACE)
+    target_link_options(keelboot_guard INTERFACE -fsanitize=shadow-call-stack -ffixed-x18)
   else()
     add_library(keelboot_guard INTERFACE)
+    # The guard lengthens the cases of a driver's switch, perhaps beyond what its table can say.
+    target_compile_options(keelboot_guard INTERFACE $<$<COMPILE_LANGUAGE:C>:-fno-jump-tables>)
+    # In one section, more returns are within the reach of a short branch.
+    target_link_options(keelboot_guard INTERFACE -fno-function-sections
+                        $<$<C_COMPILER_ID:GNU>:-B${CMAKE_CURRENT_SOURCE_DIR}/${architecture}/returns/>)
+    set_property(TARGET keelboot_guard PROPERTY INTERFACE_LINK_DEPENDS
+                 ${CMAKE_CURRENT_SOURCE_DIR}/${architecture}/returns/guard.awk)
   endif()
   set_property(TARGET keelboot_ports PROPERTY INTERFACE_LINK_DEPENDS
                ${CMAKE_CURRENT_SOURCE_DIR}/${architecture}/sections.ld)

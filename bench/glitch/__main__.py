@@ -45,6 +45,8 @@ def parse() -> argparse.Namespace:
         help="aim only at instructions from the files that this regular expression finds")
     add("--spills", action="store_true",
         help="make no faults, and list the code that puts words of the image on the stack")
+    add("--strays", action="store_true",
+        help="also list each fault after which the core jumps out of the bootloader and crashes")
     add("--seed", type=int, default=1, help="of every choice (1)")
     add("--jobs", type=int, default=os.cpu_count(), metavar="N", help="sweeps at a time")
     add("--no-shortcuts", action="store_true", help="emulate every run to its end")
@@ -108,6 +110,7 @@ def sweep_all(bootloader: Bootloader, arguments: argparse.Namespace) -> list[rec
         f"--model={arguments.model}", f"--samples={arguments.samples}",
         f"--one-in={arguments.one_in}", f"--seed={arguments.seed}",
         *["--no-shortcuts"] * arguments.no_shortcuts, *["--depth=1"] * arguments.outside,
+        *["--strays"] * arguments.strays,
         *(word for pair in arguments.register for word in ("--register", *pair))]
     aim = arguments.source or (HAND_OVER if arguments.model == "jump" else "")
     options += [bootloader.board, bootloader.elf, bootloader.layers(aim)]

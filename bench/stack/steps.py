@@ -103,9 +103,11 @@ class Decoder:
             if name == "lui":
                 return ((number ^ 0x80000) - 0x80000) << 12
             earlier = self.constant(register, user)
-            if earlier is None or name not in ("lsls", "add", "addi", "adds"):
+            if earlier is None or name not in ("lsls", "add", "addi", "adds", "subs"):
                 return None
-            return earlier << number if name == "lsls" else earlier + number
+            if name == "lsls":
+                return earlier << number
+            return earlier - number if name == "subs" else earlier + number
         return None
 
     def arithmetic(self, instruction: Instruction, name: str, text: str) -> Step:
@@ -130,6 +132,9 @@ class Decoder:
             return Step(Flow.JUMP, named_address(instruction), conditional=True)
         if found := re.fullmatch(rf"(b|bl|bx|blx){CONDITION}?|cbn?z", name):
             target = named_address(instruction)
+            if popped := re.search(r"<kb_leave_(\w+)>", instruction.text):  # a guarded return
+                return Step(Flow.RETURN, growth=-4 * len(popped[1].split("_")),
+                            conditional=bool(found[2]))
             flow = Flow.CALL if found[1] in ("bl", "blx") else Flow.JUMP
             if text == "lr" and found[1] == "bx":
                 flow = Flow.RETURN
@@ -194,4 +199,6 @@ class Decoder:
             return Step(Flow.TRAP)
         if text.startswith(("sp,", "spsel")) and name != "cmp":
             return self.arithmetic(instruction, name, text)
+        if "[x18" in text:  # a word of the shadow stack takes the same room
+            return Step(growth=8 if name == "str" else -8)
         return Step(growth=self.write_back(text), sets_handler=text.startswith("vbar"))

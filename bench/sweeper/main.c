@@ -131,6 +131,7 @@ static int run(const struct arguments *arguments)
         .one_in = option_number(arguments, "one-in", 1, UINT32_MAX, 1),
         .seed = option_number(arguments, "seed", 0, UINT32_MAX, 1),
         .shortcuts = !option_is_set(arguments, "no-shortcuts"),
+        .lists_strays = option_is_set(arguments, "strays"),
     };
     read_layers(&setup.plan, target, arguments->operands[2]);
     setup.runner->budget = boot_budget;
@@ -161,6 +162,7 @@ static const struct option_spec options[] = {
      OPTION_OPTIONAL},
     {"modulus", NULL, "FILE", "that value is a valid block under this RSA key", OPTION_OPTIONAL},
     {"spills", NULL, NULL, "make no fault; list what puts the image on the stack", OPTION_OPTIONAL},
+    {"strays", NULL, NULL, "also list each jump out of the bootloader", OPTION_OPTIONAL},
     {"no-shortcuts", NULL, NULL, "emulate every run to its end", OPTION_OPTIONAL},
     {0},
 };

@@ -167,10 +167,22 @@ static enum outcome steer(struct sweep *sweep, struct fault *fault)
     return FAULTED;
 }
 
+/* A call of a null pointer is no choice of an attacker's. */
+static void list_if_stray(const struct chip *chip, const struct fault *fault)
+{
+    const struct region *code = &chip->target->regions[0];
+
+    if (chip->cpu.pc && chip->cpu.pc - code->address >= code->size)
+        printf("finding stray %#" PRIx32 " %" PRIu32 " to %#" PRIx32 "\n", fault->address,
+               fault->execution, chip->cpu.pc);
+}
+
 static void record(struct sweep *sweep, struct fault *fault)
 {
     enum outcome outcome = judge_run(sweep->judge, sweep->runner->chip);
 
+    if (sweep->plan->lists_strays && outcome == FAULTED)
+        list_if_stray(sweep->runner->chip, fault);
     if (sweep->plan->model == MODEL_SKIP && outcome == FAULTED) {
         outcome = steer(sweep, fault);
     } else if (sweep->plan->model == MODEL_SKIP && outcome == REFUSED &&

@@ -17,6 +17,7 @@ struct plan {
     uint32_t one_in;      /* of the places so chosen, this share gets a fault */
     uint32_t seed;        /* of all choices */
     bool shortcuts;       /* they change nothing but the time */
+    bool lists_strays;    /* also print each crash after a jump out of the bootloader */
     uint8_t *layers;      /* for each halfword of memory */
     bool *is_aimed_at;    /* the same: an instruction that gets faults, or stray jumps */
     uint32_t bait;        /* an address of the attacker's code */

@@ -6,7 +6,7 @@ set(staged ${PROJECT_BINARY_DIR}/package)
 set(data ${CMAKE_INSTALL_DATADIR}/keelboot)
 
 install(TARGETS keelboot)
-install(DIRECTORY cmake include ports src zephyr DESTINATION ${data}
+install(DIRECTORY cmake include ports src zephyr DESTINATION ${data} USE_SOURCE_PERMISSIONS
         PATTERN package EXCLUDE PATTERN host_tool.cmake EXCLUDE)
 install(DIRECTORY docs examples TYPE DOC)
 install(FILES README.md LICENSE TYPE DOC)

@@ -31,6 +31,11 @@ static inline __attribute__((always_inline)) void *kb_pinned(void *address)
  */
 #define KB_AFRESH(place) (*(const volatile __typeof__(place) *)&(place))
 
+/* Two stores. A skipped one would leave what lay there before, which may be a word of the image. */
+#define KB_STORE_TWICE(place, value)                                                               \
+    (*(volatile __typeof__(place) *)&(place) = (value),                                            \
+     *(volatile __typeof__(place) *)&(place) = (value))
+
 /* All ones unless `doubt` is 0. It takes no branch, so there is none to skip. */
 static inline __attribute__((always_inline)) uint32_t kb_spoiler(uint32_t doubt)
 {
@@ -46,9 +51,7 @@ static inline __attribute__((always_inline)) uint32_t kb_spoiler(uint32_t doubt)
 #endif
 
 /* After a copy or a comparison, the registers for arguments hold words of the image, or pointers
- * into it. On Arm, compilers push those to keep the stack aligned, and a skipped move passes one
- * on.
- */
+ * into it. A skipped move would pass one on to the next call, or make it the call's target. */
 static inline __attribute__((always_inline)) void kb_clear_free_registers(void)
 {
 #ifdef __thumb__
@@ -57,6 +60,16 @@ static inline __attribute__((always_inline)) void kb_clear_free_registers(void)
                      :
                      : "r0", "r1", "r2", "r3", "cc");
 #endif
+}
+
+/* A kernel leaves words of the image below the stack pointer. The next function's frame lies there,
+ * and a skipped store would make one of them a variable of that function. */
+static KB_APART __attribute__((unused)) void kb_clear_free_stack(void)
+{
+    volatile uint64_t words[10];
+
+    for (unsigned i = 0; i < sizeof words / sizeof *words; i++)
+        words[i] = 0;
 }
 
 KB_END_C

@@ -27,7 +27,7 @@ static inline __attribute__((always_inline)) bool kb_accepts(kb_verdict verdict)
     return !kb_opaque(verdict ^ KB_ACCEPT);
 }
 
-/* KB_ACCEPT + size if the strings are equal. Use kb_same(). */
+/* KB_ACCEPT + size if the strings are equal; `size` is below 2^16. Use kb_same(). */
 KB_MUST_USE uint32_t kb_compare(const void *left, const void *right, size_t size);
 
 /* KB_ACCEPT if two separate strings are equal, in time that depends on `size` alone. The size is

@@ -73,8 +73,8 @@ static KB_APART void close_locks(void)
         kb_board_halt("the decryption key cannot be hidden");
 }
 
-/* The verdict is read once more after the guard is gone. So a stray jump that lands before that
- * meets the verdict, and one that lands after it meets the guard. */
+/* The verdict is read once more after the MPU's guard is gone, and this function does not return in
+ * between. So a stray jump that lands before that meets the verdict, and one after it the guard. */
 KB_APART void kb_board_jump(uint32_t entry)
 {
     kb_board_stop_flashes();

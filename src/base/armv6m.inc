@@ -13,11 +13,12 @@
 
 /* Drops the `frame` bytes below the arguments, and returns. */
 .macro leave_with_arguments frame
-    add sp, #\frame + 12
-    pop {r4-r7}
+    shrink \frame + 12
+    pop {r4}
+    pop {r5-r7}
     mov r8, r4
     mov r9, r5
     mov r10, r6
     mov r11, r7
-    pop {r4-r7, pc}
+    return odd, {r4-r7, pc}
 .endm

@@ -21,14 +21,50 @@
     .size \name, . - \name
 .endm
 
-#if __ARM_ARCH_ISA_THUMB == 2 && !defined(__aarch64__)
-/* The end of a kernel whose frame holds words that an image can choose. If a glitch skips the `add`,
- * the return address is the frame's ninth word, so that is cleared first. Uses r3. */
-.macro leave_frame size
-    movs r3, #0
-    str r3, [sp, #4 * 8]
-    add sp, #\size
-    pop {r4-r11, pc}
+#ifdef __arm__
+/* Every instruction that moves sp moves it by an odd number of words, so a longer or shorter list of
+ * registers takes two. If a glitch skips one, bit 2 of sp is then wrong, and `return` faults. Else it
+ * would take its address from the frame, which holds words that an image can choose. */
+.macro move_stack instruction, size:vararg
+    .if     (\size) % 8 == 0
+    \instruction sp, #4
+    \instruction sp, #(\size) - 4
+    .else
+    \instruction sp, #\size
+    .endif
+.endm
+
+.macro grow size:vararg
+    move_stack sub, \size
+.endm
+
+.macro shrink size:vararg
+    move_stack add, \size
+.endm
+
+/* Branches unless sp lies an `odd` or an `even` number of words below a multiple of 8, at which the
+ * ABI has it for a call. Changes the flags. */
+.macro unless_stack_is parity, scratch, label
+    mov     \scratch, sp
+    lsls    \scratch, \scratch, #30
+    .ifc    \parity, odd
+    bcc     \label
+    .else
+    bcs     \label
+    .endif
+.endm
+
+/* `list` ends in pc. */
+.macro return_using scratch, parity, list:vararg
+    unless_stack_is \parity, \scratch, .Lunbalanced\@
+    pop     \list
+.Lunbalanced\@:
+    udf     #0
+.endm
+
+/* For a list with r4 in it. */
+.macro return parity, list:vararg
+    return_using r4, \parity, \list
 .endm
 #endif
 

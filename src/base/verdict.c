@@ -2,7 +2,7 @@
 
 /* The result is a sum that reaches KB_ACCEPT + size only if the loop counted every byte and two
  * comparisons, each with loads of its own, found no difference. The second shares its word with the
- * count, so that nothing can clear it alone. `size` is below 2^16. */
+ * count, so that nothing can clear it alone. */
 __attribute__((noinline)) uint32_t kb_compare(const void *left, const void *right, size_t size)
 {
     const volatile uint8_t *a = left;

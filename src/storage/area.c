@@ -42,8 +42,8 @@ kb_status kb_area_read(const struct kb_area *area, uint32_t offset, void *bytes,
     if (driver != KB_AFRESH(flash->driver))
         return KB_FLASH_DAMAGED;
     kb_status status = driver->read(flash, area->address + offset, bytes, size);
-    wake(flash);
     kb_clear_free_registers();
+    wake(flash);
     return status;
 }
 
@@ -109,6 +109,8 @@ __attribute__((noinline)) kb_status kb_area_write_at(const struct kb_area *area,
 {
     struct kb_units units;
 
+    if (kb_opaque(size) > sizeof units) /* only after a glitch */
+        return KB_FLASH_DAMAGED;
     memcpy(units.bytes, bytes, size);
     return kb_area_program_at(area, address, &units, size);
 }

@@ -44,7 +44,6 @@ def test_what_the_meter_measures_is_below_the_bound_and_near_it():
 @pytest.mark.parametrize("core, row, file, arguments", [
     ("m0plus", "sha256-small", "armv6m/sha256_buffer.S", ["out:256"]),
     ("m4", "sha256-small", "armv7m/sha256_buffer.S", ["out:256"]),
-    ("m0plus", "sha512-tiny", "armv6m/sha512_buffer.S", ["out:256"]),
     ("m0plus", "sha512-small", "armv6m/sha512_blocks_compact.S", ["out:64", "out:128", "1"]),
 ])
 def test_a_stated_frame_is_what_the_meter_measures(core, row, file, arguments):

@@ -79,7 +79,7 @@ static struct kb_edwards_point decode(uint8_t low_byte, uint8_t other_bytes, boo
 static void add_multiple(struct kb_edwards_point *sum, struct kb_edwards_point point,
                          const uint32_t scalar[KB_SCALAR_WORDS])
 {
-    for (unsigned bit = 0; bit < 256; bit++, kb_edwards_double(&point)) {
+    for (unsigned bit = 0; bit < 256; bit++, kb_edwards_double(&point, KB_BY_SQUARING)) {
         struct kb_edwards_fraction fraction;
         if (scalar[bit / 32] >> bit % 32 & 1) {
             kb_edwards_to_fraction(&fraction, &point);

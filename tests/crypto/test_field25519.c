@@ -149,8 +149,8 @@ TEST(the_group_law_kernel_matches_the_c)
                           divide ? denominator : 0);
             kb_edwards_add(&in.point, &in.addend, negate, divide ? in.denominator : NULL);
         } else {
-            EMULATOR_CALL(emulator, "kb_edwards_double", point);
-            kb_edwards_double(&in.point);
+            EMULATOR_CALL(emulator, "kb_edwards_double", point, KB_BY_SQUARING);
+            kb_edwards_double(&in.point, KB_BY_SQUARING);
         }
         emulator_read(emulator, point, out, sizeof out);
         for (unsigned i = 0; i < KB_COUNT(out); i++)

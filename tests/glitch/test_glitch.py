@@ -12,8 +12,7 @@ COLUMNS = ("faults", "refused", "started", "crashed", "hung", "steered", "moved"
 def glitch(*words, status=0):
     result = subprocess.run([ROOT / "scripts/glitch", "--no-build", "--jobs=1", *map(str, words)],
                             text=True, capture_output=True, timeout=600)
-    assert result.returncode in ((0, 1) if status is None else (status,)), \
-        result.stdout + result.stderr
+    assert result.returncode == status, result.stdout + result.stderr
     return result.stdout + result.stderr
 
 
@@ -74,9 +73,7 @@ def test_no_forgery_has_come_back(core, build, case, source):
 
 
 def test_a_stray_jump_into_the_hand_over_starts_nothing():
-    """The function that takes the guard down is left out: a jump there can open a way."""
-    found = counts(glitch("m4", "locked", "--model=jump", "--case=unsigned", "--source",
-                          r"boot/boot|keelboot/image|common/bootloader|/jump|/enter"), "unsigned")
+    found = counts(glitch("m4", "locked", "--model=jump", "--case=unsigned"), "unsigned")
     assert found["refused"] > 100
     assert_clean(found)
 
@@ -96,11 +93,11 @@ def test_rsa_is_forged_for_some_constant_unless_it_checks_its_work():
 
 
 def test_no_skip_frees_the_commitment_of_an_mldsa_signature():
-    """Skips in this verifier can still steer, so the exit status says nothing here."""
     case = "forged-mldsa44-z-is-0"
-    found = counts(glitch("m4", "mldsa44-prepared", "--case", case, "--samples=0", "--one-in=3",
-                          status=None), case)
-    assert found["faults"] > 5000 and found["ran"] == 0
+    found = counts(glitch("m4", "mldsa44-prepared", "--case", case, "--samples=0", "--one-in=3"),
+                   case)
+    assert found["faults"] > 5000
+    assert_clean(found)
 
 
 def test_without_the_hardening_faults_are_found_with_their_lines():

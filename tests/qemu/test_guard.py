@@ -46,6 +46,20 @@ def test_the_rom_that_a_board_names_runs_and_its_neighbour_does_not(verifying, n
     assert machine.read_memory(range(frame + 24, frame + 28)) == rom.stop.to_bytes(4, "little")
 
 
+@pytest.mark.parametrize("name", ["microbit", "mps2-an386"])
+def test_a_cortex_m_does_not_return_from_an_unbalanced_stack(verifying, name):
+    """The micro:bit has no MPU, so only the check of the stack keeps it out of the slot."""
+    board, image, machine = verifying(name)
+    machine.run_until(board.symbol("kb_leave_r4_r5_r6_pc"))
+    entry = image[int.from_bytes(image[8:10], "little") + 4:][:4]
+    machine.set_register(ARM_STACK, machine.register(ARM_STACK) - 20)
+    machine.write_memory(machine.register(ARM_STACK), 4 * entry)
+    machine.run_until(board.symbol("kb_cortex_m_halt"))
+    faulted_at = machine.register(ARM_STACK) + 24
+    assert machine.read_memory(range(faulted_at, faulted_at + 4)) == (
+        board.symbol("kb_leave_r4_r5_r6_pc") + 8).to_bytes(4, "little")
+
+
 def test_a_flash_is_stopped_before_the_jump(verifying):
     board, _, machine = verifying("external", "mps2-an386")
     flag = range(board.symbol("outer_is_awake"), board.symbol("outer_is_awake") + 1)

@@ -39,6 +39,9 @@ class ArmVirt(Machine):
         values = struct.unpack_from("<33QI", bytes.fromhex(self._ask("g")))
         return values[:31], values[33]
 
+    def stack_pointer(self):
+        return struct.unpack_from("<32Q", bytes.fromhex(self._ask("g")))[31]
+
     def system_control(self, level):
         self._ask("qXfer:features:read:target.xml:0,800")
         text = ""
@@ -101,6 +104,21 @@ def tree_at(machine, address):
 def ramdisk_of(tree):
     return range(*(int(re.search(rf"initrd-{end} = <0x00 (\w+)>", tree)[1], 16)
                    for end in ("start", "end")))
+
+
+def test_no_return_address_is_taken_from_the_stack(signed, power_on):
+    """Each word of the stack that repeats one of the shadow stack is made to lead to the slot."""
+    machine = power_on(signed())
+    machine.run_until(BOARD.symbol("kb_compare"))
+    shadow = machine.read_memory(range(BOARD.symbol("kb_bss_end"), machine.registers()[0][18]))
+    addresses = {shadow[at:at + 8] for at in range(0, len(shadow), 8)}
+    stack = range(machine.stack_pointer(), BOARD.symbol("kb_stack_top"))
+    content = machine.read_memory(stack)
+    places = [at for at in range(0, len(content), 8) if content[at:at + 8] in addresses]
+    assert len(places) >= len(addresses) > 2
+    for at in places:
+        machine.write_memory(stack.start + at, (64 << 20).to_bytes(8, "little"))
+    assert "stand-in: running" in machine.run().expect(OUTCOME)
 
 
 @pytest.mark.parametrize("level", [1, 2])

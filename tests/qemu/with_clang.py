@@ -5,6 +5,7 @@ import subprocess
 import pytest
 
 from machine import ROOT, Board
+from test_returns import unguarded
 
 
 @pytest.fixture(scope="module")
@@ -38,6 +39,10 @@ def test_an_update_is_installed_and_a_forgery_is_not(board, sign, start):
     assert "app: version 2.0.0, on trial" in machine.command("reset")
     assert "app: confirmed" in machine.command("confirm")
     assert "app: version 2.0.0\n" in machine.command("reset")
+
+
+def test_every_return_is_guarded(board):
+    assert unguarded(board.folder / "bootloader.elf") == []
 
 
 def test_every_kernel_gives_the_known_answer(board, sign, start):

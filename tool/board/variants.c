@@ -13,6 +13,7 @@
 /* Allowances in bytes, for the largest of the shipped ports. */
 enum {
     PORT_FLASH = 5632,
+    RETURNS_FLASH = 1 << 10, /* the guard of a Cortex-M's returns */
     LOG_FLASH = 5 << 10,
     QUORUM_FLASH = 2 << 10,
     BUS_FLASH = 2 << 10,
@@ -44,11 +45,12 @@ uint32_t variants_extra_flash(const struct board *board)
 {
     uint32_t log = board->log ? LOG_FLASH : 0, quorums = board->require ? QUORUM_FLASH : 0;
     uint32_t skipping = board->skip_equal ? SKIP_EQUAL_FLASH : 0, bus = 0;
+    uint32_t returns = board_is_cortex_m(board) ? RETURNS_FLASH : 0;
 
     for (size_t i = 0; i < board->flash_count; i++)
         if (!board->flashes[i].mapped)
             bus = BUS_FLASH;
-    return PORT_FLASH + log + quorums + skipping + bus + features_flash(board);
+    return PORT_FLASH + returns + log + quorums + skipping + bus + features_flash(board);
 }
 
 /* The unrolled SHA-256 overflows a flash's cache, and is the faster only from RAM. */

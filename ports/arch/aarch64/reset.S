@@ -51,6 +51,7 @@ kb_plain_vectors:
 7:  cmp     x0, x2
     b.lo    6b
 
+    address_of x18, kb_bss_end      /* the shadow stack */
     bl      main
     b       kb_core_halt
 

@@ -1,7 +1,9 @@
 #include "arch/cortex-m/cortex_m.h"
 
-/* Armv8-M disables a region by the same bit of the same register. */
-void kb_core_unguard(void)
+/* Inlined, so that a stray jump to here has no return by which to carry the open MPU elsewhere.
+ * Armv8-M disables a region by the same bit of the same register. */
+#pragma GCC diagnostic ignored "-Wattributes" /* GCC doubts it, and does it at link time */
+__attribute__((always_inline)) void kb_core_unguard(void)
 {
     if (!kb_mpu_regions())
         return;

@@ -12,8 +12,14 @@ function kb_cortex_m_wipe
 1:  stmia   r0!, {r2, r3}
     stmia   r0!, {r2, r3}
     cmp     r0, r1
+#if __ARM_ARCH_ISA_THUMB == 2 /* half as many branches, where the flash has room */
+    bhs     2f
+    stmia   r0!, {r2, r3}
+    stmia   r0!, {r2, r3}
+    cmp     r0, r1
+#endif
     blo     1b
-    bx      lr
+2:  bx      lr
 end_function kb_cortex_m_wipe
 
 function kb_cortex_m_enter

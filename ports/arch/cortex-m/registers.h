@@ -44,6 +44,7 @@ enum {
     ICSR_PENDSVCLR = 1 << 27,
     ICSR_PENDSVSET = 1 << 28,
     AIRCR_SYSRESETREQ = 0x05fa0004, /* with the register's key */
+    CCR_STKALIGN = 1 << 9,
     CCR_DC = 1 << 16,
     CCR_IC = 1 << 17,
     CTRL_ENABLE = 1 << 0,

@@ -13,6 +13,17 @@ static void copy(volatile uint32_t *to, const uint32_t *end, const uint32_t *fro
         *to++ = *from++;
 }
 
+/* Twice as fast, for the kilobytes of the kernels. */
+static void copy_many(volatile uint32_t *to, const uint32_t *end, const uint32_t *from)
+{
+    while ((uintptr_t)(to + 4) <= (uintptr_t)end)
+        __asm__ volatile("ldmia %1!, {r3-r6}\n\tstmia %0!, {r3-r6}"
+                         : "+l"(to), "+l"(from)
+                         :
+                         : "r3", "r4", "r5", "r6", "memory");
+    copy(to, end, from);
+}
+
 /* An application has its own. */
 __attribute__((weak)) void kb_run_constructors(void)
 {
@@ -20,6 +31,9 @@ __attribute__((weak)) void kb_run_constructors(void)
 
 void kb_cortex_m_start(void)
 {
+#ifdef __ARM_ARCH_7M__
+    SCB_CCR |= CCR_STKALIGN; /* an early Cortex-M3 would give a handler an unaligned stack */
+#endif
     copy(kb_ramfunc_start, kb_ramfunc_end, kb_ramfunc_load);
     copy(kb_data_start, kb_data_end, kb_data_load);
     if ((uintptr_t)kb_bss_start != (uintptr_t)kb_bss_end)
@@ -35,7 +49,7 @@ void kb_cortex_m_start(void)
 const char *kb_core_prepare(void)
 {
     if ((uintptr_t)kb_hot_start != (uintptr_t)kb_hot_load)
-        copy(kb_hot_start, kb_hot_end, kb_hot_load);
+        copy_many(kb_hot_start, kb_hot_end, kb_hot_load);
     kb_barrier();
     kb_cortex_m_caches_on();
     return NULL;

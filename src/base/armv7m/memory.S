@@ -2,11 +2,11 @@
  * an update copies every byte once and compares it twice.
  *
  * Sizes are compared as signed numbers, so that a skipped instruction cannot start an endless run.
- * Nothing here returns through the stack. */
+ * Nothing here returns through the stack, and each list has an odd length, as kernel.inc asks. */
 #include "base/kernel.inc"
 
 function memcpy
-    push    {r0, r4-r6}
+    push    {r0, r4-r7}
     orr     r3, r0, r1
     lsls    r3, #30
     beq     2f
@@ -25,7 +25,7 @@ function memcpy
     strblo  r3, [r0, r2]
     cmp     r2, #0
     bgt     3b
-5:  pop     {r0, r4-r6}
+5:  pop     {r0, r4-r7}
     bx      lr
 end_function memcpy
 
@@ -50,7 +50,7 @@ function memset
 end_function memset
 
 function memcmp
-    push    {r4-r9}
+    push    {r4-r10}
     orr     r3, r0, r1
     lsls    r3, #30
     bne     3f
@@ -75,6 +75,6 @@ function memcmp
     subs    r3, r4
     beq     4b
 5:  movs    r0, r3
-    pop     {r4-r9}
+    pop     {r4-r10}
     bx      lr
 end_function memcmp

@@ -53,7 +53,7 @@ static void make_multiples(struct term *term, struct kb_edwards_point *point)
     const struct kb_edwards_fraction *step = term->multiples;
 
     kb_edwards_to_fraction(term->multiples, point);
-    kb_edwards_double(point);
+    kb_edwards_double(point, KB_BY_SQUARING);
     kb_edwards_to_fraction(twice, point);
     for (unsigned i = 1; i < POINT_MULTIPLES; i++, step = twice) {
         kb_edwards_add(point, &step->addend, false, step->denominator);
@@ -137,7 +137,7 @@ static bool add_up(struct kb_edwards_point *sum, const struct equation *equation
         if (!left)
             return !kb_opaque(left) && key_additions;
         kb_keep_alive(claim);
-        kb_edwards_double(sum);
+        kb_edwards_double(sum, KB_BY_SQUARING);
     }
 }
 

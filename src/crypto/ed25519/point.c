@@ -1,6 +1,14 @@
 #include "crypto/ed25519/point.h"
 
-void kb_edwards_double(struct kb_edwards_point *point)
+static void square(kb_field value, enum kb_edwards_squaring squaring)
+{
+    if (squaring == KB_BY_SQUARING)
+        kb_field_square(value, value, 1);
+    else
+        kb_field_multiply(value, value, value);
+}
+
+void kb_edwards_double(struct kb_edwards_point *point, enum kb_edwards_squaring squaring)
 {
     kb_field x, y, z;
 
@@ -9,10 +17,10 @@ void kb_edwards_double(struct kb_edwards_point *point)
     kb_field_multiply(z, point->f, point->g);
 
     kb_field_add(point->e, x, y);
-    kb_field_square(point->e, point->e, 1);
-    kb_field_square(x, x, 1);
-    kb_field_square(y, y, 1);
-    kb_field_square(z, z, 1);
+    square(point->e, squaring);
+    square(x, squaring);
+    square(y, squaring);
+    square(z, squaring);
 
     kb_field_add(point->h, y, x);
     kb_field_subtract(point->g, y, x);

@@ -18,7 +18,11 @@ struct kb_edwards_addend {
     kb_field sum, difference, product;
 };
 
-void kb_edwards_double(struct kb_edwards_point *point);
+/* A comb doubles so seldom that the code for squares would save it 2% for 600 bytes. A kernel may
+ * ignore the choice. */
+enum kb_edwards_squaring { KB_BY_SQUARING, KB_BY_MULTIPLYING };
+
+void kb_edwards_double(struct kb_edwards_point *point, enum kb_edwards_squaring squaring);
 
 /* Adds the addend or its negative. Its three elements are divided by `denominator`, unless NULL. */
 void kb_edwards_add(struct kb_edwards_point *point, const struct kb_edwards_addend *addend,

@@ -30,7 +30,7 @@ static void fill_table(struct kb_edwards_addend *table, unsigned count,
     for (unsigned t = 0; t < count; t++) {
         to_addend(&teeth[t], tooth);
         for (unsigned i = 0; i < KB_ED25519_COLUMNS; i++)
-            kb_edwards_double(tooth);
+            kb_edwards_double(tooth, KB_BY_MULTIPLYING);
     }
 
     const unsigned entries = 1U << (count - 1);

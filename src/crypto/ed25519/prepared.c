@@ -119,7 +119,7 @@ __attribute__((noinline)) kb_verdict kb_ed25519_prepared_challenged(const struct
         kb_keep_alive(claim);
         if (!column)
             break;
-        kb_edwards_double(sum);
+        kb_edwards_double(sum, KB_BY_MULTIPLYING);
     }
 
     /* The combs took an even scalar for the odd one above it. */

@@ -42,8 +42,8 @@ void kb_keccak_absorb(struct kb_keccak *sponge, const uint8_t *bytes, size_t siz
             kb_keccak_xor_lanes(sponge->lanes, start / LANE, bytes, piece / LANE);
         } else {
             uint64_t lane = 0;
-            for (size_t i = 0; i < piece; i++)
-                ((uint8_t *)&lane)[start % LANE + i] = bytes[i];
+            for (size_t i = 0; i < piece; i++) /* inside the lane, whatever a glitch does */
+                ((uint8_t *)&lane)[(start + i) % LANE] = bytes[i];
             kb_keccak_xor_lanes(sponge->lanes, start / LANE, (uint8_t *)&lane, 1);
         }
         bytes += piece;

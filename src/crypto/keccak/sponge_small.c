@@ -8,7 +8,8 @@ void kb_keccak_small_start(struct kb_keccak *sponge, size_t rate)
     sponge->rate = (uint32_t)rate;
 }
 
-static uint8_t *next_byte(struct kb_keccak *sponge)
+/* Inlined, since the permutation below it is the deepest call of a verifier. */
+static inline __attribute__((always_inline)) uint8_t *next_byte(struct kb_keccak *sponge)
 {
     uint32_t position = sponge->position;
     if (position == sponge->rate) {

@@ -20,7 +20,8 @@ static kb_verdict verify(const struct kb_mldsa_set *set, kb_mldsa_poly *vector,
                          const struct kb_claim *claim, const uint8_t *context, size_t context_size)
 {
     KB_OFF_STACK struct kb_keccak sponge;
-    struct kb_mldsa_run run = {claim, context, context_size, &kb_mldsa_fast_sponge, &sponge};
+    struct kb_mldsa_run run = {claim, context, context_size, NULL, &sponge};
+    KB_STORE_TWICE(run.form, &kb_mldsa_fast_sponge);
     if (!kb_mldsa_well_formed(set, &run, set->prepared_size, kb_mldsa_prepared_row(set, 0)) ||
         kb_load_le32(claim->key) != KB_MLDSA_PREPARED_TAG ||
         !kb_mldsa_transform_z(set, claim, vector + 1))

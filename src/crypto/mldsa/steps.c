@@ -23,8 +23,9 @@ static void hash_update(struct kb_mldsa_run *run, const void *bytes, size_t size
 {
     for (size_t done = 0; done < size; done += KB_SHAKE256_RATE) {
         size_t piece = size - done < KB_SHAKE256_RATE ? size - done : KB_SHAKE256_RATE;
-        kb_keep_alive(run->claim);
+        kb_keep_alive(KB_AFRESH(run->claim));
         run->form->absorb(run->sponge, (const uint8_t *)bytes + done, piece);
+        kb_clear_free_registers();
     }
 }
 
@@ -32,6 +33,7 @@ static void hash_finish(struct kb_mldsa_run *run, void *digest, size_t size)
 {
     kb_keep_alive(run->claim);
     run->form->finish(run->sponge, KB_SHAKE_SUFFIX);
+    kb_clear_free_registers();
     run->form->squeeze(run->sponge, digest, size);
 }
 
@@ -102,6 +104,7 @@ bool kb_mldsa_transform_z(const struct kb_mldsa_set *set, const struct kb_claim 
 {
     for (unsigned column = 0; column < set->columns; column++) {
         const uint8_t *bytes = claim->signature + kb_mldsa_z_offset(set, column);
+        kb_clear_free_registers();
         kb_keep_alive(claim);
         if (set->z_bits == 18 ? !kb_mldsa_unpack_z18(z[column], bytes, kb_mldsa_z_bound(set))
                               : !kb_mldsa_unpack_z20(z[column], bytes, kb_mldsa_z_bound(set)))

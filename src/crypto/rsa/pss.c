@@ -41,7 +41,10 @@ KB_APART kb_verdict kb_rsa_pss(uint8_t *block, const uint8_t *digest,
     /* The zeros before the salt make room for the digest, and are the prefix. */
     kb_copy(salt - KB_SHA256_SIZE, digest, KB_SHA256_SIZE);
     uint8_t *salted = salt - KB_SHA256_SIZE - PREFIX_SIZE;
-    scheme->hash(salted, (size_t)(salt_end - salted), computed);
+    kb_sha256_short *hash = KB_AFRESH(scheme->hash);
+    if (hash != KB_AFRESH(scheme->hash))
+        return KB_REFUSE;
+    hash(salted, (size_t)(salt_end - salted), computed);
 
     /* A mismatch shows in the verdict's upper half and a flaw in its lowest byte. */
     return kb_same(computed, seed, KB_SHA256_SIZE) + flaws;

@@ -11,6 +11,7 @@ kb_verdict kb_rsa_verify(const struct kb_claim *claim, const struct kb_rsa_schem
     uint32_t missing = scheme->open(claim, scheme, work) ^ scheme->exponent;
     if (kb_opaque(missing))
         return KB_REFUSE;
+    kb_clear_free_stack();
     return scheme->padding((uint8_t *)work, claim->message, scheme) + missing;
 }
 

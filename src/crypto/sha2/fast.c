@@ -25,49 +25,68 @@ static uint32_t *chain_of(struct kb_sha2_stream *stream)
     return (uint32_t *)(block_of(stream) + stream->block_size);
 }
 
+/* A glitch can put a pointer to an image in the state's place, and the image would then name the
+ * kernel. So the total is changed first, which flash would not allow. */
+static inline __attribute__((always_inline)) void change_total(struct kb_sha2_stream *stream,
+                                                               uint32_t total)
+{
+    stream->total = total;
+    if (KB_AFRESH(stream->total) != total)
+        __builtin_trap();
+}
+
 void kb_sha2_update(void *state, const uint8_t *bytes, size_t size)
 {
-    struct kb_sha2_stream *stream = state;
-
     while (size) {
+        struct kb_sha2_stream *stream = kb_pinned(state);
         size_t block_size = stream->block_size;
         size_t used = stream->total & (block_size - 1);
         size_t taken = size & -block_size;
-        if (taken && !used) {
-            /* Shifts in place of a division: a block is 2^6 or 2^7 bytes. */
-            stream->compress.blocks(chain_of(stream), bytes, taken >> 6 >> (block_size >> 7));
-        } else {
+        const uint8_t *blocks = bytes;
+
+        if (!taken || used) {
             taken = size < block_size - used ? size : block_size - used;
+            blocks = block_of(stream);
             kb_copy(block_of(stream) + used, bytes, taken);
-            if (used + taken == block_size)
-                stream->compress.blocks(chain_of(stream), block_of(stream), 1);
         }
-        stream->total += (uint32_t)taken;
+        change_total(stream, stream->total + (uint32_t)taken);
+
+        /* Shifts in place of a division: a block is 2^6 or 2^7 bytes. */
+        size_t count = (used + taken) >> 6 >> (block_size >> 7);
+        if (count)
+            stream->compress.blocks(chain_of(stream), blocks, count);
         bytes += taken;
         size -= taken;
     }
 }
 
 /* Pads the message and writes `words` 32-bit words of the digest. */
-static void finish_words(struct kb_sha2_stream *stream, uint8_t *digest, size_t words)
+static void finish_words(void *state, uint8_t *digest, size_t words)
 {
+    struct kb_sha2_stream *stream = kb_pinned(state);
     uint32_t *block = (uint32_t *)block_of(stream);
     uint32_t *chain = chain_of(stream); /* also the end of the block */
-    uint32_t used = stream->total & (stream->block_size - 1);
+    uint32_t total = stream->total;
+    uint32_t used = total & (stream->block_size - 1);
     uint32_t *word = block + used / 4;
     uint32_t marker = 0x80u << 8 * (used % 4);
 
+    change_total(stream, ~total);
     *word = (*word & ((marker >> 7) - 1)) | marker;
-    while (++word != chain)
-        *word = 0;
-    if (used >= stream->block_size / 8 * 7) { /* the length takes the last eighth of a block */
+    word++;
+    for (;; word = block) {
+        bool has_room = chain - word >= (ptrdiff_t)(stream->block_size / 32); /* for the length */
+
+        while (word != chain)
+            *word++ = 0;
+        if (has_room) {
+            chain[-2] = __builtin_bswap32(total >> 29);
+            chain[-1] = __builtin_bswap32(total << 3);
+        }
         stream->compress.blocks(chain, block_of(stream), 1);
-        while (word != block)
-            *--word = 0;
+        if (has_room)
+            break;
     }
-    chain[-2] = __builtin_bswap32(stream->total >> 29);
-    chain[-1] = __builtin_bswap32(stream->total << 3);
-    stream->compress.blocks(chain, block_of(stream), 1);
 
     size_t high_first = stream->block_size / KB_SHA512_BLOCK_SIZE;
     for (size_t i = 0; i < words; i++)
@@ -90,7 +109,7 @@ static void begin(struct kb_sha2_stream *stream, uint32_t block_size, kb_sha2_co
 {
     stream->total = 0;
     stream->block_size = block_size;
-    stream->compress.blocks = compress;
+    KB_STORE_TWICE(stream->compress.blocks, compress);
     uint64_t *chain = (uint64_t *)chain_of(stream);
     for (size_t i = block_size / 16; i--;)
         chain[i] = ((const uint64_t *)initial)[i];

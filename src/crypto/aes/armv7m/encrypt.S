@@ -110,8 +110,9 @@ end_function kb_aes_add_key_and_substitute
 .endm
 
 function kb_aes_encrypt
-    push    {r1, r4-r11, lr}
-    sub     sp, #BLOCKS
+    push    {lr}
+    push    {r1, r4-r11}
+    grow    BLOCKS
     ldr     r2, [r0], #4
     add     r2, r0, r2, lsl #5
     str     r0, [sp, #KEY]
@@ -138,6 +139,6 @@ function kb_aes_encrypt
     exchange_pairs 0, 0xff00ff00, r0, r4, r1, r5, r2, r6, r3, r7    /* the last skew */
     ldr     r8, [sp, #BLOCKS]
     transfer_columns str, r8
-    add     sp, #BLOCKS + 4
-    pop     {r4-r11, pc}
+    shrink  BLOCKS + 4
+    return  odd, {r4-r11, pc}
 end_function kb_aes_encrypt

@@ -20,12 +20,12 @@ function kb_limbs_add
     carry_chain adds, adcs
     movs r0, #0
     adcs r0, r0
-    pop {r4, r5, pc}
+    return odd, {r4, r5, pc}
 end_function kb_limbs_add
 
 function kb_limbs_sub
     carry_chain subs, sbcs
     sbcs r0, r0
     negs r0, r0
-    pop {r4, r5, pc}
+    return odd, {r4, r5, pc}
 end_function kb_limbs_sub

@@ -6,17 +6,17 @@
     mov r5, r10
     mov r6, r11
     push {r0-r6}
-    sub sp, #\size
+    grow \size
 .endm
 
 .macro leave
-    add sp, #LOCALS + 12
-    pop {r0-r7}
-    mov r8, r0
-    mov r9, r1
-    mov r10, r2
-    mov r11, r3
-    pop {pc}
+    shrink LOCALS + 8
+    pop {r0-r4}
+    mov r8, r1
+    mov r9, r2
+    mov r10, r3
+    mov r11, r4
+    return odd, {r4-r7, pc}
 .endm
 
 /* Four limbs between r0-r3 and the frame. */

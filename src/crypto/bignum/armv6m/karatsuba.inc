@@ -83,7 +83,8 @@
     .irp limb, r0, r1, r2, r3
         adcs \limb, r6
     .endr
-    push {r0-r3}                    /* the top quarter, but for the last carries */
+    push {r3}
+    push {r0-r2}                    /* the top quarter, but for the last carries */
     add r0, sp, #16 + LOW
     ldm r0, {r0-r3}
     ldr r7, [sp, #16 + ARG_PRODUCT]
@@ -118,7 +119,8 @@
         sbcs r6, r5
     .endif
     asrs r5, r6, #31
-    pop {r0-r3}
+    pop {r0}
+    pop {r1-r3}
     adds r0, r6
     .irp limb, r1, r2, r3
         adcs \limb, r5

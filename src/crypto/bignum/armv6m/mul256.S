@@ -11,10 +11,11 @@
 local_function product_128
     uxth r6, r3
     lsrs r3, #16
-    push {r3, lr}
+    push {lr}
+    push {r3}
     split_lower_limbs
     multiply_128 8
-    pop {r4, pc}
+    return odd, {r4, pc} /* the caller has an odd frame */
 end_function product_128
 
 /* The frame grows by one product at a time, from MIDDLE down. */
@@ -35,14 +36,14 @@ function kb_mul256
     bl product_128
     store_quarter 16
 
-    sub sp, #MIDDLE - LOW
+    grow MIDDLE - LOW
     ldr r0, [sp, #ARG_A - LOW]
     ldr r7, [sp, #ARG_B - LOW]
     ldm r0, {r0-r3}
     bl product_128
     store_quarter 16
 
-    sub sp, #LOW - HIGH
+    grow LOW - HIGH
     ldr r0, [sp, #ARG_A]
     ldr r7, [sp, #ARG_B]
     adds r0, #16

@@ -44,5 +44,5 @@ function kb_limbs_mul_add
     cmp r1, r12
     bne 1b
     movs r0, r4
-    pop {r4-r7, pc}
+    return odd, {r4-r7, pc}
 end_function kb_limbs_mul_add

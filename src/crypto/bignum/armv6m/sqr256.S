@@ -69,14 +69,18 @@ local_function square_128
     mov r9, r1
     mov r10, r2
     mov r11, r3
-    pop {r0, r1}
+    pop {r0}
+    pop {r1}
     square_64
-    pop {r4, r5}
-    push {r0-r3}
+    pop {r4}
+    pop {r5}
+    push {r3}
+    push {r0-r2}
     movs r0, r4
     movs r1, r5
     square_64
-    pop {r4-r7}
+    pop {r4}
+    pop {r5-r7}
 
     adds r0, r6                     /* r4, r5, r0-r3 = low + B * high */
     adcs r1, r7

@@ -15,7 +15,8 @@
 .endm
 
 function kb_mont_mul_in
-    push {r0, r4-r11, lr}
+    push {r4-r11, lr}
+    push {r0}
     ldr r0, [sp, #40]
     ldm r3, {r3, r4, lr}
     lsls r4, #2
@@ -53,7 +54,8 @@ function kb_mont_mul_in
     cmp r2, r6
     bne 2b
 
-    pop {r1, r6}                    /* r6 = result */
+    pop {r1}
+    ldr r6, [sp]                    /* the result */
     adds r7, r3, r4
     negs r4, r4
     lsrs r4, #2
@@ -64,5 +66,5 @@ function kb_mont_mul_in
     bls 4f
     movs r1, r6
     call_with_modulus kb_limbs_add
-4:  pop {r4-r11, pc}
+4:  return even, {r3-r11, pc}
 end_function kb_mont_mul_in

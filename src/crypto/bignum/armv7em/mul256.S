@@ -43,5 +43,5 @@ function kb_mul256
     .endr
     adds r0, #48
     stm r0, {r8-r11}
-    pop {r4-r11, pc}
+    return odd, {r4-r11, pc}
 end_function kb_mul256

@@ -2,7 +2,8 @@
 #include "base/kernel.inc"
 
 function kb_limbs_mul_add
-    push {r4-r6, lr}
+    push {lr}
+    push {r4-r6}
     movs r4, #0
 1:  ldr r5, [r0]
     ldr r6, [r1], #4
@@ -11,5 +12,5 @@ function kb_limbs_mul_add
     subs r3, #1
     bne 1b
     movs r0, r4
-    pop {r4-r6, pc}
+    return even, {r4-r6, pc}
 end_function kb_limbs_mul_add

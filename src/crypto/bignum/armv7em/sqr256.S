@@ -47,5 +47,5 @@ function kb_sqr256
     step 11, lr, r9, r2, r6, r3, r7, r4, r8, r5, r9
     adds r0, #48
     stm r0!, {r2-r5}
-    pop {r4-r11, pc}
+    return odd, {r4-r11, pc}
 end_function kb_sqr256

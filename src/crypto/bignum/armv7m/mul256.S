@@ -35,7 +35,8 @@
 
 function kb_mul256
     ldr r12, [r2]
-    push {r1, r4-r11, lr}
+    push {lr}
+    push {r1, r4-r11}
     ldm r1, {r3-r6}
     umull r7, r8, r3, r12
     umull r9, r10, r5, r12
@@ -57,5 +58,5 @@ function kb_mul256
     .endr
     step 4, 0, 0, r7, r8, r9, r10, r11
     other_rows 4, 1
-    pop {r4-r11, pc}
+    return odd, {r4-r11, pc}
 end_function kb_mul256

@@ -15,5 +15,5 @@ function kb_limbs_mul_add
     subs r3, #1
     bne 1b
     movs r0, r4
-    pop {r4-r7, pc}
+    return odd, {r4-r7, pc}
 end_function kb_limbs_mul_add

@@ -88,5 +88,5 @@ function kb_sqr256
     add_product adcs, r7, r8, r4, r4
     add_product adcs, r9, r10, r12, r12
     store 10, r5, r6, r7, r8, r9, r10
-    pop {r4-r11, pc}
+    return odd, {r4-r11, pc}
 end_function kb_sqr256

@@ -88,7 +88,7 @@
 
 function kb_blake2s_blocks
     enter_with_arguments
-    sub sp, #STATE
+    grow STATE
 
 .Lblock:
     ldr r1, [sp, #NEXT]

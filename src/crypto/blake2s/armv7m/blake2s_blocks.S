@@ -109,8 +109,9 @@ v_14 .req lr
 
 function kb_blake2s_blocks
     add r2, r1, r2, lsl #6
-    push {r0-r2, r4-r11, lr}
-    sub sp, #STATE
+    push {lr}
+    push {r0-r2, r4-r11}
+    grow STATE
     mov lr, r0
     mov t, r1
     ldm lr!, {v_0, v_1, v_2, v_3}
@@ -192,7 +193,7 @@ function kb_blake2s_blocks
     .irp at, 0, 8, 16, 24, 32, 40, 48, 56
     strd r0, r0, [sp, #\at]
     .endr
-    add sp, #END + 4
-    pop {r4-r11, pc}
+    shrink END + 4
+    return odd, {r4-r11, pc}
     .ltorg
 end_function kb_blake2s_blocks

@@ -34,7 +34,8 @@
 .endm
 
 function kb_chaskey12_blocks
-    push {r0, r4-r7, lr}
+    push {lr}
+    push {r0, r4-r7}
     lsls r2, #4
     adds r2, r1
     mov lr, r2
@@ -84,5 +85,5 @@ function kb_chaskey12_blocks
 .Ldone:
     pop {r4}
     stm r4!, {r0-r3}
-    pop {r4-r7, pc}
+    return odd, {r4-r7, pc}
 end_function kb_chaskey12_blocks

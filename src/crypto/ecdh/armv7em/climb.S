@@ -117,8 +117,9 @@
 .endm
 
 function kb_ladder_climb
-    push    {r0-r2, r4-r11, lr}     /* r2 keeps the stack aligned */
-    sub     sp, #LADDER
+    push    {lr}
+    push    {r0-r2, r4-r11}     /* r2 keeps the stack aligned */
+    grow    LADDER
 
     ldm     r0, {r0-r7}
     add_element Z0
@@ -159,6 +160,6 @@ function kb_ladder_climb
     multiply SUM, DIFFERENCE
     store   X0
 
-    add     sp, #LADDER + 12
-    pop     {r4-r11, pc}
+    shrink  LADDER + 12
+    return  odd, {r4-r11, pc}
 end_function kb_ladder_climb

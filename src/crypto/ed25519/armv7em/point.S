@@ -27,14 +27,14 @@
 
 /* Adds 38 to the sum at r12, which has lost a carry and is therefore small. Keeps r0 to r11. */
 local_function kb_edwards_restore_carry
-    push    {r0, r1}
+    push    {r0-r2}
     movs    r0, #38
 1:  ldr     r1, [r12]
     adds    r1, r0
     str     r1, [r12], #4
     mov     r0, #1
     bcs     1b
-    pop     {r0, r1}
+    pop     {r0-r2}
     bx      lr
 end_function kb_edwards_restore_carry
 
@@ -155,8 +155,9 @@ end_function kb_edwards_finish_borrow
 .endm
 
 function kb_edwards_double
-    push    {r0, r4-r11, lr}
-    sub     sp, #POINT
+    push    {lr}
+    push    {r0, r4-r11}
+    grow    POINT
 
     multiply_coordinates F, G
     bl      kb_field_accumulator_square
@@ -184,14 +185,15 @@ function kb_edwards_double
     locate  E
     store_twice                 /* e = 2 X Y */
 
-    add     sp, #POINT + 4
-    pop     {r4-r11, pc}
+    shrink  POINT + 4
+    return  odd, {r4-r11, pc}
 end_function kb_edwards_double
 
 function kb_edwards_add
     lsls    r2, #5
-    push    {r0-r12, lr}        /* r12 keeps the stack aligned */
-    sub     sp, #POINT
+    push    {lr}
+    push    {r0-r12}            /* r12 keeps the stack aligned */
+    grow    POINT
 
     multiply_coordinates E, H
     save    T
@@ -226,8 +228,8 @@ function kb_edwards_add
     locate  E
     stm     r12, {r0-r7}
 
-    add     sp, #POINT + 16
-    pop     {r4-r12, pc}
+    shrink  POINT + 16
+    return  even, {r4-r12, pc}
 
 2:  save    U
     multiply U

@@ -22,7 +22,7 @@ kb_ed25519_small_add_block:
     umaal   r9, r10, r2, lr
     umaal   r10, r11, r3, lr
     .endr
-    pop     {pc}
+    return_using lr, even, {pc}
 end_function kb_ed25519_small_block
 
 function kb_ed25519_small_multiply
@@ -31,17 +31,20 @@ function kb_ed25519_small_multiply
     ldm     r1, {r0-r3}
     clear   r4, r5, r6, r7
     bl      kb_ed25519_small_block
-    push    {r4-r7}             /* words 0 to 3 */
+    push    {r7}
+    push    {r4-r6}             /* words 0 to 3 */
     clear   r4, r5, r6, r7
     bl      kb_ed25519_small_add_block
-    push    {r8-r11}            /* a part of words 8 to 11 */
+    push    {r11}
+    push    {r8-r10}            /* a part of words 8 to 11 */
 
     ldr     r0, [sp, #36]
     adds    r0, #16
     ldm     r0, {r0-r3}
     sub     r12, r12, #32
     bl      kb_ed25519_small_block
-    push    {r4-r7}             /* words 4 to 7 */
+    push    {r7}
+    push    {r4-r6}             /* words 4 to 7 */
     add     r4, sp, #16
     ldm     r4, {r4-r7}
     bl      kb_ed25519_small_add_block
@@ -54,7 +57,8 @@ function kb_ed25519_small_multiply
     umaal   r1, lr, r5, r12
     umaal   r2, lr, r6, r12
     umaal   r3, lr, r7, r12
-    pop     {r4-r7}
+    pop     {r4}
+    pop     {r5-r7}
     umaal   r4, lr, r8, r12
     umaal   r5, lr, r9, r12
     umaal   r6, lr, r10, r12
@@ -62,6 +66,6 @@ function kb_ed25519_small_multiply
     ldr     r8, [sp, #32]
     stm     r8, {r0-r7}
     mov     r0, lr
-    add     sp, #40
-    pop     {r4-r11, pc}
+    shrink  40
+    return  odd, {r4-r11, pc}
 end_function kb_ed25519_small_multiply

@@ -6,7 +6,8 @@
 
 /* Stores words 0 to 5, and leaves words 6 and 7 in r5 and r6. */
 .macro first_pass first, next
-    push    {r4-r6, lr}
+    push    {lr}
+    push    {r4-r6}
     .irp operation, \first, \next, \next
     ldmia   r1!, {r3, r4}
     ldmia   r2!, {r5, r6}
@@ -38,7 +39,7 @@
     \next   \word, r2
     .endr
     stmia   r0!, {r3-r6}
-    pop     {r4-r6, pc}
+    return  even, {r4-r6, pc}
 .endm
 
 function kb_field_add

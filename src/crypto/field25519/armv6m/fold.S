@@ -50,5 +50,5 @@ function kb_field_fold
     lsrs    top, #1
     subs    top, negated
     str     top, [r0, #28]
-    pop     {r4-r7, pc}
+    return  odd, {r4-r7, pc}
 end_function kb_field_fold

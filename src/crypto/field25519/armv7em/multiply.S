@@ -218,15 +218,16 @@ end_function kb_field_accumulator_square
     .equ TIMES, SCRATCH_SPILL /* squaring spills nothing */
 
 .macro enter
-    push    {r0, r4-r11, lr}
-    sub     sp, #SCRATCH_SIZE
+    push    {lr}
+    push    {r0, r4-r11}
+    grow    SCRATCH_SIZE
 .endm
 
 .macro store_result_and_return
     ldr     r12, [sp, #RESULT]
     stm     r12, {r0-r7}
-    add     sp, #SCRATCH_SIZE + 4
-    pop     {r4-r11, pc}
+    shrink  SCRATCH_SIZE + 4
+    return  odd, {r4-r11, pc}
 .endm
 
 function kb_field_multiply

@@ -30,7 +30,7 @@
     \next   \word, \word, #0
     .endr
     stm     r0, {r1, r3-r8, r12}
-    pop     {r4-r9, pc}
+    return  odd, {r4-r9, pc}
 .endm
 
 function kb_field_add

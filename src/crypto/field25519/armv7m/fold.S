@@ -64,5 +64,5 @@ function kb_field_fold
     adc     top, top, #0
     sub     top, top, negated, asr #24
     str     top, [r0, #28]
-    pop     {r4-r7, pc}
+    return  odd, {r4-r7, pc}
 end_function kb_field_fold

@@ -47,11 +47,12 @@ factor  .req r8
     strd    \u, \v, [r0]
     strd    \q, \r, [r0, #8]
     sub     r0, count, eta
-    pop     {r4-r8, pc}
+    return  even, {r4-r8, pc}
 .endm
 
 function kb_divsteps
-    push    {r4-r8, lr}
+    push    {lr}
+    push    {r4-r8}
     negs    eta, eta
     mvn     pending, #3 << 30
     movs    r4, #1

@@ -53,7 +53,7 @@ function kb_transform
     subs    r2, #1
     bne     1b
 2:  strd    f_low, g_low, [r0, #-8]
-    pop     {r4-r11, pc}
+    return  odd, {r4-r11, pc}
 end_function kb_transform
 
 clear_f .req r1
@@ -66,7 +66,8 @@ clear_g .req r3
 
 function kb_transform_residues
     add     r2, r0, r2, lsl #3
-    push    {r2, r4-r11, lr}    /* [sp] is the end of the pairs */
+    push    {lr}
+    push    {r2, r4-r11}    /* [sp] is the end of the pairs */
     mov     r2, r3
     ldm     r1, {u, v, q, r}
     accumulate smull
@@ -85,5 +86,5 @@ function kb_transform_residues
     store_limbs
     bne     1b
     strd    f_low, g_low, [r0, #-8]
-    pop     {r3-r11, pc}
+    return  even, {r3-r11, pc}
 end_function kb_transform_residues

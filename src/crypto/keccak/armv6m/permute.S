@@ -132,8 +132,9 @@ function kb_keccak_permute
     mov r5, r9
     mov r6, r10
     mov r7, r11
-    push {r4-r7}
-    sub sp, #FRAME
+    push {r7}
+    push {r4-r6}
+    grow FRAME
     movs r7, #100
     adds r7, r0
     ldr r1, =.Lconstants
@@ -153,13 +154,14 @@ function kb_keccak_permute
     cmp r1, r2
     beq 1f
     b .Lfar
-1:  add sp, #FRAME
-    pop {r4-r7}
+1:  shrink FRAME
+    pop {r4}
+    pop {r5-r7}
     mov r8, r4
     mov r9, r5
     mov r10, r6
     mov r11, r7
-    pop {r4-r7, pc}
+    return odd, {r4-r7, pc}
     .ltorg
 .Lconstants:
 #include "crypto/keccak/constants_interleaved.inc"
@@ -214,7 +216,7 @@ function kb_keccak_xor_lanes
     stm r0!, {r4, r5}
     subs r3, #1
     bne 1b
-    pop {r4-r7, pc}
+    return odd, {r4-r7, pc}
 3:  load_bytes r4, 0
     load_bytes r5, 4
     adds r2, #8
@@ -238,6 +240,6 @@ function kb_keccak_read_lanes
     adds r2, #8
     subs r3, #1
     bne 1b
-    pop {r4-r7, pc}
+    return odd, {r4-r7, pc}
     .ltorg
 end_function kb_keccak_read_lanes

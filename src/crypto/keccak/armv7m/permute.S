@@ -214,7 +214,7 @@ effect4   .req r12
 /* void kb_keccak_permute(uint64_t lanes[25]) */
 function kb_keccak_permute
     push {r4-r11, lr}
-    sub sp, #FRAME
+    grow FRAME
     .irp x, 7, 8, 9, 10, 11
         fetch r0, (\x-7), 4, 0, r\x
     .endr
@@ -227,8 +227,8 @@ function kb_keccak_permute
     adds r1, #16
     cmp r1, r2
     bne 1b
-    add sp, #FRAME
-    pop {r4-r11, pc}
+    shrink FRAME
+    return odd, {r4-r11, pc}
     .ltorg
 .Lconstants:
 #include "crypto/keccak/constants_interleaved.inc"
@@ -274,14 +274,15 @@ function kb_keccak_xor_lanes
     str r6, [r0], #8
     subs r3, #1
     bne 1b
-    pop {r4-r7, pc}
+    return odd, {r4-r7, pc}
     .balign 4
 2:  lag_table 1
 end_function kb_keccak_xor_lanes
 
 /* void kb_keccak_read_lanes(const uint64_t *lanes, size_t first, uint8_t *bytes, size_t count) */
 function kb_keccak_read_lanes
-    push {r4-r6, lr}
+    push {lr}
+    push {r4-r6}
     add r0, r0, r1, lsl #3
     adr r4, 2f
     add r1, r4, r1, lsl #1
@@ -300,7 +301,7 @@ function kb_keccak_read_lanes
     str r4, [r2], #8
     subs r3, #1
     bne 1b
-    pop {r4-r6, pc}
+    return even, {r4-r6, pc}
     .balign 4
 2:  lag_table -1
 end_function kb_keccak_read_lanes

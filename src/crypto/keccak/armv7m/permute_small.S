@@ -25,7 +25,7 @@
 /* void kb_keccak_small_permute(uint64_t lanes[25]) */
 function kb_keccak_small_permute
     push {r4-r11, lr}
-    sub sp, #FRAME
+    grow FRAME
     add r9, r0, #200
     add r11, r0, #40
     adr r10, .Lconstants
@@ -113,8 +113,8 @@ function kb_keccak_small_permute
     adr r1, .Lmoves             /* where the constants end */
     cmp r10, r1
     bne .Lround
-    add sp, #FRAME
-    pop {r4-r11, pc}
+    shrink FRAME
+    return odd, {r4-r11, pc}
 
     .balign 4
 .Lconstants:

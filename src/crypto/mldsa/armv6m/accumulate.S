@@ -52,7 +52,8 @@ function kb_mldsa_accumulate
     mov r5, r9
     mov r6, r10
     mov r7, r11
-    push {r4-r7}
+    push {r7}
+    push {r4-r6}
     mov lr, r3
     ldr r7, =Q_INVERSE
     mov r12, r7
@@ -61,12 +62,13 @@ function kb_mldsa_accumulate
 
     /* The way out stands here, within reach of the conditional branches. */
 2:  mov r0, lr
-    pop {r4-r7}
+    pop {r4}
+    pop {r5-r7}
     mov r8, r4
     mov r9, r5
     mov r10, r6
     mov r11, r7
-    pop {r4-r7, pc}
+    return odd, {r4-r7, pc}
 
 1:  ldm r2!, {r3-r5}
     lsls r6, r3, #9

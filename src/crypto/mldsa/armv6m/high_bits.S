@@ -40,7 +40,7 @@
 .macro leave
     cmp r0, r12
     bne 1b
-    pop {r4-r7, pc}
+    return odd, {r4-r7, pc}
     .ltorg
 .endm
 

@@ -151,10 +151,11 @@ function \name
 .irp step, \steps
     \direction\()_pass \step
 .endr
-    pop {r2, r3}
+    pop {r2}
+    pop {r3}
     mov r8, r2
     mov r9, r3
-    pop {r4-r7, pc}
+    return odd, {r4-r7, pc}
     .ltorg
     define_run \direction
 end_function \name

@@ -112,7 +112,8 @@ function kb_mldsa_product\entries
     mov r5, r9
     mov r6, r10
     mov r7, r11
-    push {r4-r7}
+    push {r7}
+    push {r4-r6}
     ldr r3, =1024
     mov r12, r3
     mov r10, r0
@@ -131,12 +132,13 @@ function kb_mldsa_product\entries
     cmp r10, r11
     beq 4f
     b 1b
-4:  pop {r4-r7}
+4:  pop {r4}
+    pop {r5-r7}
     mov r8, r4
     mov r9, r5
     mov r10, r6
     mov r11, r7
-    pop {r4-r7, pc}
+    return odd, {r4-r7, pc}
     .ltorg
 end_function kb_mldsa_product\entries
 .endm

@@ -8,7 +8,8 @@
 #define REMAINDER -2145647103 /* (2^32 / q - 513) 2^32 */
 
 .macro enter cells
-    push {r4-r10, lr}
+    push {lr}
+    push {r4-r10}
     mov r1, r0
     add r12, r0, #1024
     movw r8, #513
@@ -25,7 +26,7 @@
 .macro leave
     cmp r0, r12
     bne 1b
-    pop {r4-r10, pc}
+    return even, {r4-r10, pc}
     .ltorg
 .endm
 

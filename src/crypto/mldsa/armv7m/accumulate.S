@@ -53,6 +53,6 @@ function kb_mldsa_accumulate
     subs r3, #1
     bne 1b
 2:  mov r0, r3
-    pop {r4-r11, pc}
+    return odd, {r4-r11, pc}
     .ltorg
 end_function kb_mldsa_accumulate

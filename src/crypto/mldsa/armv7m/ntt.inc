@@ -96,7 +96,8 @@
 
 .macro enter
     add r2, r0, #1024
-    push {r1-r11, lr}
+    push {lr}
+    push {r1-r11}
     movw r11, #:lower16:Q
     movt r11, #:upper16:Q
 .endm
@@ -109,7 +110,7 @@ function kb_mldsa_ntt
     long_pass forward, ldmia, 16
     short_pass forward, ldmia, 4, 1
     short_pass forward, ldmia, 1, 2
-    pop {r1-r11, pc}
+    return even, {r1-r11, pc}
     .ltorg
 end_function kb_mldsa_ntt
 
@@ -120,7 +121,7 @@ function kb_mldsa_inverse_ntt
     short_pass backward, ldmdb, 4, 1
     long_pass backward, ldmdb, 16
     long_pass backward, ldmdb, 64
-    pop {r1-r11, pc}
+    return even, {r1-r11, pc}
     .ltorg
 end_function kb_mldsa_inverse_ntt
 .endm

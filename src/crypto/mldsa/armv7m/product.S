@@ -38,7 +38,8 @@ function kb_mldsa_product\entries
     ldr r4, =MINUS_Q_INVERSE
     mov r5, r0
     add r6, r0, #1024 - 16
-    push {r3-r6}
+    push {r6}
+    push {r3-r5}
 1:  entry smull, 0, 0
 .irp index, 1, 2, 3, 4, 5, 6, 7
 .if \index == 4
@@ -62,8 +63,8 @@ function kb_mldsa_product\entries
     str r7, [r4], #16
     str r4, [sp, #8]
     bne 1b
-    add sp, #16
-    pop {r4-r11, pc}
+    shrink 16
+    return odd, {r4-r11, pc}
     .ltorg
 end_function kb_mldsa_product\entries
 .endm

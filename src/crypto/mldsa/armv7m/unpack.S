@@ -46,9 +46,9 @@ function kb_mldsa_unpack_z\bits
     cmp r0, lr
     bne 1b
     movs r0, #1
-    pop {r4-r11, pc}
+    return odd, {r4-r11, pc}
 2:  movs r0, #0
-    pop {r4-r11, pc}
+    return odd, {r4-r11, pc}
 end_function kb_mldsa_unpack_z\bits
 .endm
 

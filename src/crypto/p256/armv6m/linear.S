@@ -55,7 +55,7 @@ function kb_p256_add
     adcs    r0, r1
     mov     r1, r12
     correct_and_store
-    pop     {r4-r7, pc}
+    return  odd, {r4-r7, pc}
 end_function kb_p256_add
 
 function kb_p256_sub
@@ -66,7 +66,7 @@ function kb_p256_sub
     sbcs    r0, r0
     mov     r1, r12
     correct_and_store
-    pop     {r4-r7, pc}
+    return  odd, {r4-r7, pc}
 end_function kb_p256_sub
 
 /* Shifts a list of limbs right by one bit, all but the last. */
@@ -107,5 +107,5 @@ function kb_p256_half
     movs    r1, #0
     adcs    r7, r1
     stm     r0!, {r2-r7}
-    pop     {r4-r7, pc}
+    return  odd, {r4-r7, pc}
 end_function kb_p256_half

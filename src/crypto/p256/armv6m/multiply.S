@@ -18,17 +18,19 @@ m7 .req lr
     mov     r4, r8
     mov     r5, r9
     push    {r0, r4, r5}
-    sub     sp, #64
+    grow    64
     mov     r0, sp
     bl      \kernel
 .endm
 
 /* Adds the next four limbs of the product to w0..w3, and their carry to `carry`. */
 .macro add_product w0, w1, w2, w3, carry, zero, even, odd
-    pop     {\even, \odd}
+    pop     {\even}
+    pop     {\odd}
     adds    \w0, \even
     adcs    \w1, \odd
-    pop     {\even, \odd}
+    pop     {\even}
+    pop     {\odd}
     adcs    \w2, \even
     adcs    \w3, \odd
     adcs    \carry, \zero
@@ -42,7 +44,8 @@ end_function kb_p256_sqr
 function kb_p256_mul
     product kb_mul256
 reduce:
-    pop     {r0-r7}
+    pop     {r0}
+    pop     {r1-r7}
     adds    r3, r0                  /* the low half becomes m */
     adcs    r4, r1
     adcs    r5, r2
@@ -122,5 +125,5 @@ reduce:
     mov     r8, r2
     mov     r9, r3
     correct_and_store
-    pop     {r4-r7, pc}
+    return  odd, {r4-r7, pc}
 end_function kb_p256_mul

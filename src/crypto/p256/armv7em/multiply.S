@@ -85,7 +85,7 @@
 /* Two passes over the operand, each with four limbs of the accumulator in r0-r3. */
 function kb_p256_acc_mul
     push    {r4-r7, lr}
-    sub     sp, #HIGH_LIMBS
+    grow    HIGH_LIMBS
     ldrd    lr, r11, [r12]
     umull   r4, r5, r0, lr
     umull   r9, r6, r1, lr
@@ -141,8 +141,8 @@ function kb_p256_acc_mul
 
     reduce  0, r11, r8, r9, r10, r5, r6, r7, r12, r0, r1, r2, r3, r4, lr
     add_p_if lr, r11, r8, r9, r10, r5, r6, r7, r12
-    add     sp, #HIGH_LIMBS + 16
-    pop     {pc}
+    shrink  HIGH_LIMBS + 16
+    return_using lr, odd, {pc}
 end_function kb_p256_acc_mul
 
 /* Row i of a square is a[i] times: the limbs below it, doubled, and a[i] itself. The limbs are
@@ -163,7 +163,7 @@ end_function kb_p256_acc_mul
 
 function kb_p256_acc_sqr
     push    {lr}
-    sub     sp, #32
+    grow    36
     umull   r8, r9, r0, r0
     str     r8, [sp, #M0]
     double_below r10, r1, r0, adds
@@ -202,8 +202,8 @@ function kb_p256_acc_sqr
     reduce  1, r9, r11, r3, r12, r8, lr, r2, r10, r0, r1, r4, r5, r6, r7
     mov     r6, r2
     add_p_if r7, r9, r11, r3, r12, r8, lr, r6, r10
-    add     sp, #32
-    pop     {pc}
+    shrink  36
+    return_using lr, odd, {pc}
 end_function kb_p256_acc_sqr
 
 c_function kb_p256_mul, kb_p256_acc_mul

@@ -11,13 +11,14 @@
 /* The C function name(result, a[, b]) around an operation. */
 .macro c_function name, operation
 function \name
-    push    {r0, r4-r11, lr}
+    push    {lr}
+    push    {r0, r4-r11}
     mov     r12, r2
     ldm     r1, {r0-r7}
     bl      \operation
     pop     {r12}
     stm     r12, {r0-r7}
-    pop     {r4-r11, pc}
+    return  odd, {r4-r11, pc}
 end_function \name
 .endm
 

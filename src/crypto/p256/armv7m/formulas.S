@@ -17,13 +17,14 @@
 .equ OTHER_Y, 3 * ARGUMENT
 
 .macro enter
-    push    {r0-r2, r4-r11, lr}
-    sub     sp, #FRAME
+    push    {lr}
+    push    {r0-r2, r4-r11}
+    grow    FRAME
 .endm
 
 .macro leave
-    add     sp, #FRAME + 12
-    pop     {r4-r11, pc}
+    shrink  FRAME + 12
+    return  odd, {r4-r11, pc}
 .endm
 
 .macro locate register, variable

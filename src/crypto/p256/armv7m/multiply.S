@@ -10,7 +10,7 @@
 .macro product kernel
     push    {r0-r7, lr}
     mov     r1, sp
-    sub     sp, #64
+    grow    64 + 4                  /* a word more aligns the stack */
     mov     r0, sp
     mov     r2, r12
     bl      \kernel
@@ -43,7 +43,8 @@ end_function kb_p256_acc_mul
 .endm
 
 local_function reduce
-    pop     {r0-r7}
+    pop     {r0}
+    pop     {r1-r7}
     adds    r3, r0                  /* the low half becomes m */
     adcs    r4, r1
     adcs    r5, r2
@@ -90,8 +91,8 @@ local_function reduce
     sbc     r8, r0, #1              /* -1 if the result is negative, else 0 */
     pop     {r0-r2}
     add_p_if r8
-    add     sp, #32
-    pop     {pc}
+    shrink  4 + 32
+    return_using lr, odd, {pc}
 end_function reduce
 
 c_function kb_p256_mul, kb_p256_acc_mul

@@ -76,8 +76,9 @@ end_function kb_p384_sqr
 .endm
 
 function kb_p384_mul
-    push    {r0, r4-r11, lr}
-    sub     sp, #FRAME
+    push    {lr}
+    push    {r0, r4-r11}
+    grow    FRAME
     strip   0
     strip   4
     strip   8
@@ -129,6 +130,6 @@ function kb_p384_mul
     add_columns 20, r10, r11
     add_columns 22, r12, lr
     reduce_once
-    add     sp, #FRAME
+    shrink  FRAME
     store_and_return
 end_function kb_p384_mul

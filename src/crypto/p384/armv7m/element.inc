@@ -34,5 +34,5 @@
 .macro store_and_return
     ldr     r0, [sp], #4
     stm     r0, {ELEMENT}
-    pop     {r4-r11, pc}
+    return  odd, {r4-r11, pc}
 .endm

@@ -14,14 +14,16 @@
 .endm
 
 function kb_p384_add
-    push    {r0, r4-r11, lr}
+    push    {lr}
+    push    {r0, r4-r11}
     with_limbs_of_b adds, adcs
     reduce_once
     store_and_return
 end_function kb_p384_add
 
 function kb_p384_sub
-    push    {r0, r4-r11, lr}
+    push    {lr}
+    push    {r0, r4-r11}
     with_limbs_of_b subs, sbcs
     sbcs    r2, r2
     add_p_if r2
@@ -29,7 +31,8 @@ function kb_p384_sub
 end_function kb_p384_sub
 
 function kb_p384_half
-    push    {r0, r4-r11, lr}
+    push    {lr}
+    push    {r0, r4-r11}
     ldm     r1, {ELEMENT}
     sbfx    r2, r1, #0, #1
     add_p_if r2

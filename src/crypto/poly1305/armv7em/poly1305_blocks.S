@@ -74,11 +74,13 @@ function kb_poly1305_blocks
     push {r4-r11, lr}
     mov lr, r1
     add r1, r1, r2, lsl #4
-    push {r0-r1}
+    push {r1}
+    push {r0}
     ldr r12, [r0, #16]
     add r1, r0, #20
     ldm r1, {r8-r11}
-    push {r9-r12}
+    push {r12}
+    push {r9-r11}
     ldm r0, {r4-r7}
     lsrs r3, #1 /* carry = top */
     mov r12, r2
@@ -96,6 +98,6 @@ function kb_poly1305_blocks
     mov r0, #0 /* no secret stays in the frame */
     strd r0, r0, [sp]
     strd r0, r0, [sp, #8]
-    add sp, #END + 4
-    pop {r4-r11, pc}
+    shrink END + 4
+    return odd, {r4-r11, pc}
 end_function kb_poly1305_blocks

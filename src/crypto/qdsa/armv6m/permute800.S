@@ -71,8 +71,9 @@ function kb_qdsa_permute
     mov r5, r9
     mov r6, r10
     mov r7, r11
-    push {r4-r7}
-    sub sp, #FRAME
+    push {r7}
+    push {r4-r6}
+    grow FRAME
     mov r7, sp
     str r7, [sp, #TO]
     ldr r1, =kb_qdsa_round_constants
@@ -105,12 +106,13 @@ function kb_qdsa_permute
     cmp r1, r2
     beq 2f
     b 1b
-2:  add sp, #FRAME
-    pop {r4-r7}
+2:  shrink FRAME
+    pop {r4}
+    pop {r5-r7}
     mov r8, r4
     mov r9, r5
     mov r10, r6
     mov r11, r7
-    pop {r4-r7, pc}
+    return odd, {r4-r7, pc}
     .ltorg
 end_function kb_qdsa_permute

@@ -29,7 +29,7 @@
     mov r6, r10
     mov r7, r11
     push {r0-r2, r4-r7}
-    sub sp, #LOCALS
+    grow LOCALS
 .endm
 
 .macro split_word word, low, high
@@ -110,13 +110,14 @@
     str r5, [sp, #X]
     movs r0, r5
     b \again
-3:  add sp, #LOCALS + 12
-    pop {r4-r7}
+3:  shrink LOCALS + 12
+    pop {r4}
+    pop {r5-r7}
     mov r8, r4
     mov r9, r5
     mov r10, r6
     mov r11, r7
-    pop {r4-r7, pc}
+    return odd, {r4-r7, pc}
 .endm
 
 /* Multiplication. A row takes its digit of y in r5, and makes each product in r4. */

@@ -65,5 +65,5 @@ function kb_f127_reflect
     .endr
     cmp r0, r12
     bne 1b
-    pop {r4-r7, pc}
+    return odd, {r4-r7, pc}
 end_function kb_f127_reflect

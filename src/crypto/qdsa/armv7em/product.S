@@ -39,7 +39,7 @@
 /* void kb_f127_multiply(struct kb_f127 *x, const struct kb_f127 *y, const uint16_t *weights) */
 function kb_f127_multiply
     push {r4-r11, lr}
-    sub sp, #8
+    grow 8
 1:  str r2, [sp, #4]
     str r1, [sp]
     ldr r9, [r1]
@@ -65,8 +65,8 @@ function kb_f127_multiply
     adds r1, #16
     finish
     bne 1b
-    add sp, #8
-    pop {r4-r11, pc}
+    shrink 8
+    return odd, {r4-r11, pc}
 end_function kb_f127_multiply
 
 x0 .req r1
@@ -100,5 +100,5 @@ function kb_f127_square
     umaal r10, r11, x3, x3
     finish
     bne 1b
-    pop {r4-r11, pc}
+    return odd, {r4-r11, pc}
 end_function kb_f127_square

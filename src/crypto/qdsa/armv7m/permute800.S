@@ -56,7 +56,7 @@
 /* void kb_qdsa_permute(uint32_t lanes[25]) */
 function kb_qdsa_permute
     push {r4-r11, lr}
-    sub sp, #FRAME
+    grow FRAME
     mov r7, sp
     ldr lr, =kb_qdsa_round_constants
 1:  parities
@@ -82,7 +82,7 @@ function kb_qdsa_permute
     mov r7, r1
     cmp lr, r2
     bne 1b
-    add sp, #FRAME
-    pop {r4-r11, pc}
+    shrink FRAME
+    return odd, {r4-r11, pc}
     .ltorg
 end_function kb_qdsa_permute

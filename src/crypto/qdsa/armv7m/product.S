@@ -61,7 +61,7 @@
  * r4-r8 slide along the product, whose first three words wait on the stack with the weights. */
 function kb_f127_multiply
     push {r4-r11, lr}
-    sub sp, #16
+    grow 16
 1:  str r2, [sp, #12]
     ldr r2, [r0]
     ldr r3, [r0, #4]
@@ -88,8 +88,8 @@ function kb_f127_multiply
     ldr r11, [sp, #8]
     finish r2, r3, r12, r9, r10, r11, r7, r8, r4, r5, r6
     bne 1b
-    add sp, #16
-    pop {r4-r11, pc}
+    shrink 16
+    return odd, {r4-r11, pc}
 end_function kb_f127_multiply
 
 x0 .req r2
@@ -136,5 +136,5 @@ function kb_f127_square
     adc r11, x1
     finish r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11
     bne 1b
-    pop {r4-r11, pc}
+    return odd, {r4-r11, pc}
 end_function kb_f127_square

@@ -47,5 +47,5 @@ function kb_f127_reflect
     adds r0, #48
     subs r1, #1
     bne 1b
-    pop {r4-r11, pc}
+    return odd, {r4-r11, pc}
 end_function kb_f127_reflect

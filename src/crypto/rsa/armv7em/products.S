@@ -38,6 +38,7 @@
 
 /* Runs a strip's rows from r0, and goes on at RESUME. */
 .macro run_rows
+    mov r3, #0                      /* or one skip would jump to a limb */
     ldm sp, {r1-r3}
     sub r0, r2
     bx r3
@@ -47,13 +48,16 @@
  * rows leave out `head` limbs of the stream. Clobbers r1-r7. */
 .macro open_frame resume, head
     adr.w r5, \resume + 1
+    adr.w r5, \resume + 1           /* the same */
     movs r7, #\head
-    bl push_frame
+    bl begin_frame
+    push {r1-r9}
+    unless_stack_is odd, r3, .Lstray
 .endm
 
 .macro close_frame
-    add sp, #FRAME
-    pop {r4-r11, pc}
+    shrink FRAME
+    return odd, {r4-r11, pc}
 .endm
 
 .macro store_window
@@ -88,9 +92,12 @@ local_function rows
     bne .Lrows
     add r0, #4
     ldr pc, [sp, #RESUME]
+.Lstray:
+    udf #0
 end_function rows
 
-push_frame:
+/* Pushes INVERSE, and leaves the rest of the frame in r1-r9. */
+begin_frame:
     add r4, r1, r2, lsl #2
     subs r4, #4
     add r1, r1, r7, lsl #2
@@ -103,7 +110,7 @@ push_frame:
     find_first_row
     lsls r2, r7, #2
     subs r1, r2
-    push {r1-r10}
+    push {r10}
     bx lr
 
 /* Turns r2 = ring into its count, and clears that many limbs from r0, and r4-r7 and r9-r12. */

@@ -6,7 +6,8 @@
 #include "base/kernel.inc"
 
 function kb_rsa_residue
-    push {r4-r10, lr}
+    push {lr}
+    push {r4-r10}
     mov r2, r0
     add r3, r0, r1, lsl #2
     movs r1, #0
@@ -25,5 +26,5 @@ function kb_rsa_residue
     adcs r0, #0
     adcs r1, #0
     adc r0, #0
-    pop {r4-r10, pc}
+    return even, {r4-r10, pc}
 end_function kb_rsa_residue

@@ -34,7 +34,8 @@ function kb_rsa_strip
     ldr r1, [sp, #4]
     cmp r2, r1
     bne 1b
-    pop {r1, r3}
+    pop {r1}
+    pop {r3}
     stm r1, {r7-r10}
-    pop {r4-r11, pc}
+    return odd, {r4-r11, pc}
 end_function kb_rsa_strip

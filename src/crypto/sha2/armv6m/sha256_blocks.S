@@ -104,7 +104,7 @@
 
 function kb_sha256_blocks
     enter_with_arguments
-    sub sp, #CHAIN
+    grow CHAIN
     ldm r0!, {r4-r7}
     mov r8, r6
     mov r9, r7

@@ -3,7 +3,8 @@
  * Every word of the schedule is pushed, so the earlier ones lie at fixed offsets from sp. The
  * working variables take the chain's place in the state, and the chain waits in the frame.
  *
- * r0  the sum      r1-r5  scratch      r6  4 * round      r7  the working variables */
+ * r0  the sum      r1-r5  scratch      r6  4 * round      r7  the working variables
+ * r12  sp as it came */
 #include "base/kernel.inc"
 
 /* sum += the xor of r1 rotated by n1 < n2 < n3, less the bits that a `shift` would have dropped. */
@@ -13,6 +14,7 @@
 .endm
 
 function kb_sha256_buffer
+    mov r12, sp
     push {r4-r7, lr}
     adds r0, #16 + 64
     movs r7, r0
@@ -69,7 +71,7 @@ function kb_sha256_buffer
     cmp r6, #4 * 63
     bls .Lround
 
-    add sp, #4 * 64
+    shrink 4 * 64
     movs r6, #4 * 7
 1:  pop {r0}
     ldr r1, [r7, r6]
@@ -77,7 +79,11 @@ function kb_sha256_buffer
     str r0, [r7, r6]
     subs r6, #4
     bpl 1b
+    add r4, sp, #4 * 5 /* a glitch can end a loop after any number of words */
+    cmp r4, r12
+    bne 1f
     pop {r4-r7, pc}
+1:  udf #0
 
 /* The bytes of r2 give a left shift and then three steps of rotation. */
 .Lsigma:

@@ -75,7 +75,7 @@
 
 function kb_sha512_blocks_compact
     enter_with_arguments
-    sub sp, #CHAIN
+    grow CHAIN
     mov r0, sp
     subs r0, #8 * 16
     mov r9, r0
@@ -135,20 +135,25 @@ function kb_sha512_blocks_compact
     load r2, r3, sp, 48
     adds r2, r0
     adcs r3, r1
-    push {r2-r3}
+    push {r3}
+    push {r2}
     load r2, r3, sp, (8 + 0)
     add_sigma 28, 34, 39, 1
     add_choice (8 + 16), (8 + 32), 1
-    push {r0-r1}
+    push {r1}
+    push {r0}
+    .rept 2 /* or a glitch could end the loop with the stack unbalanced */
     cmp sp, r9
     bne .Lround
+    .endr
 
     add r6, sp, #8 * 16
     .rept 4
-    pop {r0-r3}
+    pop {r0}
+    pop {r1-r3}
     stm r6!, {r0-r3}
     .endr
-    add sp, #8 * 16 - 64
+    shrink 8 * 16 - 64
     cmp r7, r10
     beq 1f
     b .Lround

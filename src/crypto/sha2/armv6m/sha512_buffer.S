@@ -1,16 +1,18 @@
 /* void kb_sha512_buffer(struct kb_sha512_state *), in the least flash.
  *
- * The frame is a copy of block and chain: w[i + 15] down to w[i], then a to h. A round pushes
- * w[i + 16], puts the new a over w[i] and the new e over d, and moves everything up by one word.
+ * The frame is a free word and a copy of block and chain: w[i + 15] down to w[i], then a to h. A
+ * round puts w[i + 16] into the free word, the new a over w[i] and the new e over d, and moves
+ * everything up by one word.
  *
  * r0, r1  the sum      r2-r7  scratch      r12  4 * round */
 #include "base/kernel.inc"
 
-    .set W, 8 * 16 /* offsets after the push: w[i + n] is at W - 8 * n */
+    .set W, 8 * 16 /* w[i + n] is at W - 8 * n */
     .set A, W + 8
     .set D, A + 8 * 3
     .set E, A + 8 * 4
     .set H, A + 8 * 7
+    .set STATE, H + 8
 
 .macro load low, high, offset
     ldr \low, [sp, #\offset]
@@ -37,22 +39,26 @@
 .endm
 
 function kb_sha512_buffer
-    push {r0, r4-r7, lr}
+    push {r4-r7, lr}
+    grow STATE + 4
+    str r0, [sp, #STATE]
+    add r2, sp, #8 - 4
     movs r4, #8 * 24
 1:  adds r1, r0, r4
     ldr r1, [r1, #16 - 4]
-    push {r1}
+    str r1, [r2, r4]
     subs r4, #4
     bne 1b
 
 .Lround:
     mov r12, r4
-    load r0, r1, (W - 8)
-    load r2, r3, (W - 8 - 8 * 9)
+    load r0, r1, W
+    load r2, r3, (W - 8 * 9)
     add_to_sum r2, r3
-    add_small_sigma (W - 8 - 8 * 1), 8, 7, 1
-    add_small_sigma (W - 8 - 8 * 14), 19, 6, 61
-    push {r0-r1}
+    add_small_sigma (W - 8 * 1), 8, 7, 1
+    add_small_sigma (W - 8 * 14), 19, 6, 61
+    mov r2, sp
+    stm r2!, {r0-r1}
 
     ldr r0, =kb_sha2_low + 4 * 8
     ldr r1, =kb_sha2_high + 4 * 8
@@ -92,25 +98,25 @@ function kb_sha512_buffer
     subs r0, #24 + 8 + 24
     cmp sp, r0
     bls 1b
-    add sp, #8
     mov r4, r12
     adds r4, #4
     lsrs r0, r4, #2
     cmp r0, #80
     bne .Lround
 
-    add sp, #8 * 16
-    ldr r4, [sp, #8 * 8]
+    add r6, sp, #A
+    ldr r4, [sp, #STATE]
     adds r4, #16 + 128
     movs r5, #8
-1:  pop {r0-r1}
+1:  ldm r6!, {r0-r1}
     ldm r4!, {r2-r3}
     add_to_sum r2, r3
     subs r4, #8
     stm r4!, {r0-r1}
     subs r5, #1
     bne 1b
-    pop {r0, r4-r7, pc}
+    shrink STATE + 4
+    return odd, {r4-r7, pc}
 
 /* sum += Ch(r2-r3, r4-r5, r6-r7) */
 .Lchoose:

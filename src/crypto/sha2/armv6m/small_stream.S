@@ -16,7 +16,8 @@
 .endm
 
 function kb_sha2_small_update
-    push {r4-r6, lr}
+    push {lr}
+    push {r4-r6}
     movs r4, r0
     movs r5, r1
     adds r6, r1, r2
@@ -35,11 +36,12 @@ function kb_sha2_small_update
     bne 1b
     compress
     b 1b
-2:  pop {r4-r6, pc}
+2:  return even, {r4-r6, pc}
 end_function kb_sha2_small_update
 
 function kb_sha2_small_finish
-    push {r1-r2, r4-r6, lr} /* r2 keeps the stack aligned */
+    push {lr}
+    push {r1, r2, r4-r6} /* r2 keeps the stack aligned */
     movs r4, r0
     ldm r0!, {r5-r6} /* total, block size */
     subs r2, r6, #1
@@ -78,5 +80,5 @@ function kb_sha2_small_finish
     strb r0, [r1, r6]
     cmp r6, #0
     bne 4b
-    pop {r1-r2, r4-r6, pc}
+    return even, {r1-r2, r4-r6, pc}
 end_function kb_sha2_small_finish

@@ -83,8 +83,9 @@ cursor .req lr
 
 function kb_sha256_blocks
     add r2, r1, r2, lsl #6
-    push {r0-r2, r4-r11, lr}
-    sub sp, #CHAIN
+    push {lr}
+    push {r0-r2, r4-r11}
+    grow CHAIN
     ldm r0, {r4-r11}
     mov cursor, r1
 .Lblock:
@@ -122,7 +123,8 @@ function kb_sha256_blocks
     cmp cursor, r0
     bne .Lblock
 
-    leave_frame (END + 4)
+    shrink END + 4
+    return odd, {r4-r11, pc}
 
     .balign 4
 .Lconstants: /* here, so that the first rounds reach them without a register */

@@ -40,8 +40,9 @@
 
 function kb_sha256_blocks_compact
     add r2, r1, r2, lsl #6
-    push {r0-r2, r4-r11, lr}
-    sub sp, #CHAIN
+    push {lr}
+    push {r0-r2, r4-r11}
+    grow CHAIN
 .Lblock:
     mov r3, sp
     add r2, sp, #4 * 16
@@ -92,6 +93,7 @@ function kb_sha256_blocks_compact
     ldr r2, [sp, #END]
     cmp r1, r2
     bne .Lblock
-    leave_frame (END + 4)
+    shrink END + 4
+    return odd, {r4-r11, pc}
     .ltorg
 end_function kb_sha256_blocks_compact

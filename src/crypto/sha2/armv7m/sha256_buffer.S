@@ -62,17 +62,23 @@ function kb_sha256_buffer
     adds r1, r3, #4 * (64 - 15)
     bne .Lround
 
-    str r3, [sp, #4 * 8] /* even: no address to return to, should a glitch skip the `add` */
-    add sp, #4 * 64
-    push {r4-r11}
+    ldr r0, =kb_sha2_high + 4 * (8 + 64) /* a glitch can end the loop after any number of pushes */
+    cmp r0, r12
+    bne .Lstray
+    stm sp, {r4-r11}
+    mov r4, sp
     mov r0, lr
-1:  pop {r1}
+1:  ldm r4!, {r1}
     ldr r2, [r0, #64]
     add r2, r1
     str r2, [r0, #64]
     adds r0, #4
     adds r3, #25 /* from -196, eight steps pass zero */
     bmi 1b
+    shrink 4 * 64
+    unless_stack_is odd, r4, .Lstray
     pop {r4-r11, pc}
+.Lstray:
+    udf #0
     .ltorg
 end_function kb_sha256_buffer

@@ -105,8 +105,9 @@
 
 .macro enter
     add r2, r1, r2, lsl #7
-    push {r0-r2, r4-r11, lr}
-    sub sp, #CHAIN
+    push {lr}
+    push {r0-r2, r4-r11}
+    grow CHAIN
 .endm
 
 /* Fills the frame from the chain and from the block, `words` at a time. */
@@ -146,6 +147,7 @@
     ldrd r0, r1, [sp, #NEXT]
     cmp r0, r1
     bne \block
-    leave_frame (END + 4)
+    shrink END + 4
+    return odd, {r4-r11, pc}
     .ltorg
 .endm
