@@ -33,8 +33,11 @@ static inline __attribute__((always_inline)) void *kb_pinned(void *address)
 
 /* Two stores. A skipped one would leave what lay there before, which may be a word of the image. */
 #define KB_STORE_TWICE(place, value)                                                               \
-    (*(volatile __typeof__(place) *)&(place) = (value),                                            \
-     *(volatile __typeof__(place) *)&(place) = (value))
+    do {                                                                                           \
+        (place) = (value);                                                                         \
+        __asm__ volatile("" : "+m"(place));                                                        \
+        (place) = (value);                                                                         \
+    } while (0)
 
 /* All ones unless `doubt` is 0. It takes no branch, so there is none to skip. */
 static inline __attribute__((always_inline)) uint32_t kb_spoiler(uint32_t doubt)
