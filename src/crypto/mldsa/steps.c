@@ -23,14 +23,15 @@ static void hash_update(struct kb_mldsa_run *run, const void *bytes, size_t size
 {
     for (size_t done = 0; done < size; done += KB_SHAKE256_RATE) {
         size_t piece = size - done < KB_SHAKE256_RATE ? size - done : KB_SHAKE256_RATE;
+        kb_clear_free_registers();
         kb_keep_alive(KB_AFRESH(run->claim));
         run->form->absorb(run->sponge, (const uint8_t *)bytes + done, piece);
-        kb_clear_free_registers();
     }
 }
 
 static void hash_finish(struct kb_mldsa_run *run, void *digest, size_t size)
 {
+    kb_clear_free_registers();
     kb_keep_alive(run->claim);
     run->form->finish(run->sponge, KB_SHAKE_SUFFIX);
     kb_clear_free_registers();
