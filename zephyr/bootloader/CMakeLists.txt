@@ -63,10 +63,9 @@ if(NOT CONFIG_KEELBOOT_WATCHDOG)
 endif()
 target_sources(app PRIVATE ${sources} $<TARGET_OBJECTS:keelboot_config>)
 target_link_libraries(app PRIVATE keelboot_ports)
+keelboot_guard_returns(app)
 
 # keelboot is optimised as a whole at link time, whether or not Zephyr's own code is.
 target_compile_options(app PRIVATE -flto -fno-delete-null-pointer-checks
                        -fno-optimize-sibling-calls)
-zephyr_link_libraries(-Os -flto -flto-partition=one -fdata-sections
-                      $<TARGET_PROPERTY:keelboot_guard,INTERFACE_LINK_OPTIONS>
-                      ${generated}/link.ld)
+zephyr_link_libraries(-Os -flto -flto-partition=one -fdata-sections ${generated}/link.ld)
