@@ -61,10 +61,10 @@ else()
     add_library(keelboot_guard INTERFACE)
     # The guard lengthens the cases of a driver's switch, perhaps beyond what its table can say.
     target_compile_options(keelboot_guard INTERFACE $<$<COMPILE_LANGUAGE:C>:-fno-jump-tables>)
-    # In one section, more returns are within the reach of a short branch.
-    target_link_options(keelboot_guard INTERFACE -fno-function-sections
+    target_link_options(keelboot_guard INTERFACE
                         $<$<C_COMPILER_ID:GNU>:-B${CMAKE_CURRENT_SOURCE_DIR}/${architecture}/returns/>)
     set_property(TARGET keelboot_guard PROPERTY INTERFACE_LINK_DEPENDS
+                 ${CMAKE_CURRENT_SOURCE_DIR}/${architecture}/returns/gather.awk
                  ${CMAKE_CURRENT_SOURCE_DIR}/${architecture}/returns/guard.awk)
   endif()
   set_property(TARGET keelboot_ports PROPERTY INTERFACE_LINK_DEPENDS

@@ -50,10 +50,19 @@ def test_an_application_is_left_as_its_compiler_made_it():
     assert len(unguarded(ROOT / "build/boards/mps2-an386/app.elf")) > 20
 
 
+@pytest.mark.parametrize("program, unused", [("mps2-an386/bootloader", "kb_audit_append"),
+                                             ("nucleo-g071rb/strict-port-check", "kb_ed25519")])
+def test_the_guard_keeps_no_unused_function(program, unused):
+    names = subprocess.check_output(["arm-none-eabi-nm", ROOT / f"build/boards/{program}.elf"],
+                                    text=True)
+    assert "kb_leave_" in names and unused not in names
+
+
 def link(compiler, core, level, guarded, source=Path(__file__).with_name("awkward_frames.c")):
     """In the current folder."""
     cpu = ["-mthumb", f"-mcpu=cortex-{core}"]
-    command = [*COMPILERS[compiler], *cpu, level, "-g", "-flto", *["-pipe"] * (level == "-O2")]
+    command = [*COMPILERS[compiler], *cpu, level, "-g", "-flto", "-ffunction-sections",
+               *["-pipe"] * (level == "-O2")]
     subprocess.run([*command, "-ffreestanding", "-fno-optimize-sibling-calls", "-c", source,
                     "-o", "program.o"], check=True)
     libgcc = subprocess.check_output([*COMPILERS["gcc"], *cpu, "-print-libgcc-file-name"], text=True)
