@@ -71,7 +71,7 @@ static bool has_waited_enough(void)
     return ++idle_seconds >= limit;
 }
 
-static __attribute__((noinline)) bool wait_for(uint8_t *byte)
+static __attribute__((noinline, flatten)) bool wait_for(uint8_t *byte)
 {
     do {
         kb_board_keep_alive();

@@ -9,6 +9,8 @@ else()
     set(memory armv8a/memory.S)
   elseif(armv7m IN_LIST KEELBOOT_KERNEL_FOLDERS)
     set(memory armv7m/memory.S)
+  elseif(armv6m IN_LIST KEELBOOT_KERNEL_FOLDERS)
+    set(memory armv6m/memory.S)
   endif()
   add_library(keelboot_runtime STATIC ${memory})
   # For assembly alone, CMake would add to an old archive rather than replace it.
@@ -20,7 +22,6 @@ else()
   # Clang often comes without a run-time library for bare metal, so it borrows GCC's.
   set(support gcc)
   if(NOT CMAKE_C_COMPILER_ID STREQUAL GNU)
-    target_sources(keelboot_runtime PRIVATE eabi_memory.c)
     execute_process(COMMAND arm-none-eabi-gcc ${KEELBOOT_CORE_FLAGS} -print-libgcc-file-name
                     OUTPUT_VARIABLE support OUTPUT_STRIP_TRAILING_WHITESPACE
                     COMMAND_ERROR_IS_FATAL ANY)

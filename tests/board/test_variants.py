@@ -13,7 +13,7 @@ def configured(keelboot, folder, *keys):
 
 
 @pytest.mark.parametrize("code, variant, hash_variant", [
-    (36, "prepared", "fast"), (29, "fast", "fast"), (22, "small", "fast"), (12, "small", "small")])
+    (36, "prepared", "fast"), (30, "fast", "fast"), (23, "small", "fast"), (12, "small", "small")])
 def test_the_choice_follows_the_room(keelboot, board, tmp_path, code, variant, hash_variant):
     board("code = 32K", f"code = {code}K", *LATER_STATE)
     said, symbols = configured(keelboot, tmp_path)

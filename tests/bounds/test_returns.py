@@ -22,7 +22,7 @@ def unguarded(elf, only_assembly=False):
     for each in program.code.values():
         step = decoder.step(each)
         if (each.symbol.startswith("__") or "<kb_leave_" in each.text  # libgcc's; a mere branch
-                or only_assembly and not each.in_assembly):
+                or only_assembly and not each.file.endswith((".S", ".inc"))):
             continue
         if step.flow == Flow.RETURN and step.growth:
             check, trap = decoder.before[each.address], program.code.get(each.address + each.size)

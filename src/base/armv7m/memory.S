@@ -78,3 +78,5 @@ function memcmp
     pop     {r4-r10}
     bx      lr
 end_function memcmp
+
+#include "base/eabi_memory.inc"

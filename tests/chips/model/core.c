@@ -219,13 +219,18 @@ static void remap(struct chip *chip)
     chip->now.remapped = false;
 }
 
+/* The frame starts at a multiple of 8, and its last word says whether that took a word of padding. */
+#define XPSR_PADDED (1U << 9)
+
 static void enter_exception(struct chip *chip)
 {
     uint32_t frame[FRAME_WORDS];
-    uint32_t top = get(chip, UC_ARM_REG_SP) - (uint32_t)sizeof frame;
+    uint32_t padding = get(chip, UC_ARM_REG_SP) % 8;
+    uint32_t top = get(chip, UC_ARM_REG_SP) - padding - (uint32_t)sizeof frame;
 
     for (size_t i = 0; i < FRAME_WORDS; i++)
         frame[i] = i == FRAME_PC ? chip->block : get(chip, frame_registers[i]);
+    frame[FRAME_WORDS - 1] |= padding ? XPSR_PADDED : 0;
     must(uc_mem_write(chip->engine, top, frame, sizeof frame));
     ram_access(chip, top - CHIP_RAM_BASE, sizeof frame, true);
     set(chip, UC_ARM_REG_SP, top);
@@ -242,6 +247,8 @@ static void leave_exception(struct chip *chip)
     uint32_t top = get(chip, UC_ARM_REG_SP);
 
     must(uc_mem_read(chip->engine, top, frame, sizeof frame));
+    top += frame[FRAME_WORDS - 1] & XPSR_PADDED ? 4 : 0;
+    frame[FRAME_WORDS - 1] &= ~XPSR_PADDED;
     for (size_t i = 0; i < FRAME_WORDS; i++)
         set(chip, frame_registers[i], frame[i]);
     set(chip, UC_ARM_REG_SP, top + (uint32_t)sizeof frame);
