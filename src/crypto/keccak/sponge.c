@@ -32,6 +32,14 @@ static size_t claim_piece(struct kb_keccak *sponge, size_t size)
     return piece;
 }
 
+/* Not inlined, so that its lane does not lie under the permutation's frame. */
+static __attribute__((noinline)) void xor_byte(struct kb_keccak *sponge, size_t position, uint8_t byte)
+{
+    uint64_t lane = 0;
+    ((uint8_t *)&lane)[position % LANE] = byte;
+    kb_keccak_xor_lanes(sponge->lanes, position / LANE, (uint8_t *)&lane, 1);
+}
+
 void kb_keccak_absorb(struct kb_keccak *sponge, const uint8_t *bytes, size_t size)
 {
     while (size) {
@@ -41,21 +49,13 @@ void kb_keccak_absorb(struct kb_keccak *sponge, const uint8_t *bytes, size_t siz
         if (piece >= LANE) {
             kb_keccak_xor_lanes(sponge->lanes, start / LANE, bytes, piece / LANE);
         } else {
-            uint64_t lane = 0;
-            for (size_t i = 0; i < piece; i++) /* inside the lane, whatever a glitch does */
-                ((uint8_t *)&lane)[(start + i) % LANE] = bytes[i];
-            kb_keccak_xor_lanes(sponge->lanes, start / LANE, (uint8_t *)&lane, 1);
+            /* Inside the lane, whatever a glitch does to the count. */
+            for (size_t i = 0; i < piece; i++)
+                xor_byte(sponge, start - start % LANE + (start + i) % LANE, bytes[i]);
         }
         bytes += piece;
         size -= piece;
     }
-}
-
-static void xor_byte(struct kb_keccak *sponge, size_t position, uint8_t byte)
-{
-    uint64_t lane = 0;
-    ((uint8_t *)&lane)[position % LANE] = byte;
-    kb_keccak_xor_lanes(sponge->lanes, position / LANE, (uint8_t *)&lane, 1);
 }
 
 void kb_keccak_finish(struct kb_keccak *sponge, uint8_t suffix)
