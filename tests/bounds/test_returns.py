@@ -65,7 +65,8 @@ def link(compiler, core, level, guarded, source=Path(__file__).with_name("awkwar
                *["-pipe"] * (level == "-O2")]
     subprocess.run([*command, "-ffreestanding", "-fno-optimize-sibling-calls", "-c", source,
                     "-o", "program.o"], check=True)
-    libgcc = subprocess.check_output([*COMPILERS["gcc"], *cpu, "-print-libgcc-file-name"], text=True)
+    libgcc = subprocess.check_output([*COMPILERS["gcc"], *cpu, "-print-libgcc-file-name"],
+                                     text=True)
     elf = f"{'guarded' if guarded else 'plain'}.elf"
     command += ["-nostdlib", "-Wl,-e,top", "program.o", libgcc.strip(), "-o", elf]
     if guarded:

@@ -33,7 +33,8 @@ static size_t claim_piece(struct kb_keccak *sponge, size_t size)
 }
 
 /* Not inlined, so that its lane does not lie under the permutation's frame. */
-static __attribute__((noinline)) void xor_byte(struct kb_keccak *sponge, size_t position, uint8_t byte)
+static __attribute__((noinline)) void xor_byte(struct kb_keccak *sponge, size_t position,
+                                               uint8_t byte)
 {
     uint64_t lane = 0;
     ((uint8_t *)&lane)[position % LANE] = byte;

@@ -219,7 +219,7 @@ static void remap(struct chip *chip)
     chip->now.remapped = false;
 }
 
-/* The frame starts at a multiple of 8, and its last word says whether that took a word of padding. */
+/* The frame starts at a multiple of 8, and its last word says whether that took padding. */
 #define XPSR_PADDED (1U << 9)
 
 static void enter_exception(struct chip *chip)

@@ -14,6 +14,8 @@ clang=$1
 shift
 for argument; do
     shift
-    [ -f "$argument" ] && [ "$(head -c 2 "$argument")" = BC ] || set -- "$@" "$argument"
+    if [ ! -f "$argument" ] || [ "$(head -c 2 "$argument")" != BC ]; then # not LLVM's bitcode
+        set -- "$@" "$argument"
+    fi
 done
 "$clang" -Wa,-mimplicit-it=always "$folder/guarded.s" "$@"
