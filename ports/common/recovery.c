@@ -71,22 +71,19 @@ static bool has_waited_enough(void)
     return ++idle_seconds >= limit;
 }
 
-static __attribute__((noinline, flatten)) bool wait_for(uint8_t *byte)
+/* Not inlined, so that a byte that is there already is taken without saving many registers. */
+static __attribute__((noinline)) bool may_wait(void)
 {
-    do {
-        kb_board_keep_alive();
-        if (has_waited_enough())
-            return false;
-    } while (!devices->recovery->read(byte));
-    return true;
+    kb_board_keep_alive();
+    return !has_waited_enough();
 }
 
-/* A byte that is there already costs no more than the driver's call. */
 static __attribute__((flatten)) bool receive(uint8_t *byte)
 {
-    if (devices->recovery->read(byte))
-        return true;
-    return wait_for(byte);
+    while (!devices->recovery->read(byte))
+        if (!may_wait())
+            return false;
+    return true;
 }
 
 /* Only a reply ends the idle time, so that noise on an open line does not. */

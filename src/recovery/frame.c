@@ -59,11 +59,6 @@ static uint32_t finish_line(struct kb_frame_reader *reader)
     return size - KB_FRAME_OVERHEAD;
 }
 
-static bool completes(const struct kb_frame_reader *reader, uint8_t byte, uint32_t marker)
-{
-    return byte == (uint8_t)marker && reader->previous == marker >> 8;
-}
-
 /* A marker counts anywhere, so that a frame is found straight after one that was cut off. */
 static uint32_t take_other(struct kb_frame_reader *reader, uint8_t byte)
 {
@@ -73,11 +68,11 @@ static uint32_t take_other(struct kb_frame_reader *reader, uint8_t byte)
         reader->in_text = false;
         return ends_text ? finish_line(reader) : 0;
     }
-    if (completes(reader, byte, FIRST_MARKER)) {
+    if ((uint16_t)reader->recent == FIRST_MARKER) {
         reader->size = 0;
         reader->bit_count = 0;
         reader->in_text = true;
-    } else if (completes(reader, byte, FURTHER_MARKER)) {
+    } else if ((uint16_t)reader->recent == FURTHER_MARKER) {
         reader->in_text = reader->size != 0;
     } else if (byte == '=') {
         if (reader->in_text)
@@ -90,14 +85,14 @@ static uint32_t take_other(struct kb_frame_reader *reader, uint8_t byte)
 
 uint32_t kb_frame_take(struct kb_frame_reader *reader, uint8_t byte)
 {
-    uint32_t value = value_of(byte), size = 0;
+    reader->recent = reader->recent << 8 | byte;
 
+    uint32_t value = value_of(byte);
     if (value == NO_DIGIT)
-        size = take_other(reader, byte);
-    else if (reader->in_text)
+        return take_other(reader, byte);
+    if (reader->in_text)
         take_digit(reader, value);
-    reader->previous = byte;
-    return size;
+    return 0;
 }
 
 /* Not inlined, so that the reader has the registers to itself. */

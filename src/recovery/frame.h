@@ -14,7 +14,7 @@ struct kb_frame_reader {
     uint32_t capacity;
     uint32_t size; /* decoded so far, counting what did not fit */
     uint32_t bits, bit_count;
-    uint8_t previous;
+    uint32_t recent; /* the last bytes of the line, with the newest lowest */
     bool in_text;
 };
 
