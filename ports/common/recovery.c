@@ -61,28 +61,25 @@ static void open_stream(kb_status reason)
     }
 }
 
-static bool has_waited_enough(void)
+/* Not inlined, so that a byte that is there already is taken without saving many registers. */
+static __attribute__((noinline)) bool may_wait(void)
 {
     uint32_t limit = kb_board_bootloader.recovery_idle.seconds;
 
     if (!limit || ++idle_polls < kb_board_bootloader.recovery_idle.mhz * (1000000 / POLL_CYCLES))
-        return false;
+        return true;
     idle_polls = 0;
-    return ++idle_seconds >= limit;
+    return ++idle_seconds < limit;
 }
 
-/* Not inlined, so that a byte that is there already is taken without saving many registers. */
-static __attribute__((noinline)) bool may_wait(void)
-{
-    kb_board_keep_alive();
-    return !has_waited_enough();
-}
-
+/* Flattened, since a look must take about POLL_CYCLES, and each guarded return adds to it. */
 static __attribute__((flatten)) bool receive(uint8_t *byte)
 {
-    while (!devices->recovery->read(byte))
+    while (!devices->recovery->read(byte)) {
+        kb_board_keep_alive();
         if (!may_wait())
             return false;
+    }
     return true;
 }
 
