@@ -25,5 +25,5 @@ $(BUILD)/%.o: %.cpp $(BUILD)/keelboot/keelboot.h
 	$(CXX) $(FLAGS) -fno-exceptions -I $(BUILD)/keelboot -c -o $@ $<
 
 $(BUILD)/app.elf: $(BUILD)/main.o $(BUILD)/startup.o $(BUILD)/keelboot.o link.ld
-	$(CXX) $(CORE) --specs=nano.specs --specs=nosys.specs -Wl,--gc-sections -T link.ld \
-	    -o $@ $(filter %.o,$^) $(BUILD)/keelboot/keelboot.ld
+	$(CXX) $(CORE) --specs=nano.specs --specs=nosys.specs -Wl,--gc-sections \
+	    -T link.ld -T $(BUILD)/keelboot/keelboot.ld -o $@ $(filter %.o,$^)

@@ -44,13 +44,14 @@ def test_a_stack_in_the_shared_area_is_refused_with_the_remedy(keelboot, shared,
         keelboot(*SIGN, "app.bin", "out.bin")
 
 
-@pytest.mark.parametrize("bss, size, refused", [
-    (0x20000000, 4096, True), (0x20000100, 4096, False), (0x20000000, 256, False)])
-def test_so_are_variables_unless_they_are_the_area(keelboot, bss, size, refused):
+@pytest.mark.parametrize("name, bss, size, refused", [
+    (".noinit", 0x20000000, 4096, True), (".bss", 0x20000100, 4096, False),
+    (".noinit", 0x20000000, 256, False), (".bss", 0x20000010, 16, True)])
+def test_so_are_variables_unless_they_are_the_area(keelboot, name, bss, size, refused):
     Path("board.ini").write_text(BOARD.format(shared="0x20000000"))
     subprocess.run(["as", "-o", "app.o"], text=True, check=True,
                    input=f".text\n.long 0x20010000, 0x10209\n.fill 96\n.bss\n.skip {size}\n")
-    Path("link.ld").write_text(f"SECTIONS {{ .text 0x10200 : {{ *(.text) }} .bss {bss} : "
+    Path("link.ld").write_text(f"SECTIONS {{ .text 0x10200 : {{ *(.text) }} {name} {bss} : "
                                "{ *(.bss) } /DISCARD/ : { *(*) } }")
     subprocess.run(["ld", "-T", "link.ld", "-o", "app.elf", "app.o"], check=True)
     result = keelboot(*SIGN, "app.elf", "out.bin", status=2 if refused else 0)

@@ -92,6 +92,16 @@ def test_every_public_header_is_c_for_cpp():
                        input=program, text=True, check=True)
 
 
+def link_with(change, *fragment):
+    """Links through GCC, which does not keep the order of scripts and files."""
+    script = {"__Vectors": 0x21100200, "kb_board_layout": 0x21100400, "__StackTop": 0x203fff00}
+    Path("link.ld").write_text("".join(f"{name} = {value};\n"
+                                       for name, value in (script | change).items()))
+    subprocess.run(["arm-none-eabi-as", "-o", "app.o"], input="", check=True)
+    return subprocess.run([*ARM, "-nostdlib", "-T", "link.ld", "app.o", *fragment],
+                          capture_output=True, text=True)
+
+
 @pytest.mark.parametrize("change, advice", [
     ({}, None),
     ({"_estack": 0x10010000}, None),
@@ -102,13 +112,14 @@ def test_every_public_header_is_c_for_cpp():
     ({"_estack": 0x20400000}, "_estack is in the bootloader's RAM")])
 def test_the_fragment_holds_a_script_to_the_board(keelboot, change, advice):
     keelboot("export", "--board", BOARDS["mps2-an385"], "lib")
-    script = {"__Vectors": 0x21100200, "kb_board_layout": 0x21100400, "__StackTop": 0x203fff00}
-    Path("link.ld").write_text("".join(f"{name} = {value};\n"
-                                       for name, value in (script | change).items()))
-    subprocess.run(["arm-none-eabi-as", "-o", "app.o"], input="", check=True)
-    link = subprocess.run(["arm-none-eabi-ld", "-T", "link.ld", "app.o", "lib/keelboot.ld"],
-                          capture_output=True, text=True)
+    link = link_with(change, "-T", "lib/keelboot.ld")
     assert (link.returncode != 0) == bool(advice) and (advice or "") in link.stderr
+
+
+def test_the_fragment_fails_where_it_would_check_nothing(keelboot):
+    keelboot("export", "--board", BOARDS["mps2-an385"], "lib")
+    link = link_with({"__StackTop": 0x20400000}, "lib/keelboot.ld")
+    assert link.returncode != 0 and "give keelboot.ld with -T" in link.stderr
 
 
 def test_only_its_own_files_are_replaced_or_removed(keelboot):

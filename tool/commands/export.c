@@ -92,7 +92,7 @@ const struct command command_export = {
     .operands = "FOLDER",
     .example = "--board board.ini keelboot",
     .details = "Writes a few C files, keelboot.h and keelboot.ld into FOLDER. Compile the C files "
-               "as they are, and name keelboot.ld to the linker after your own script.",
+               "as they are, and link with `-T keelboot.ld` after your own script.",
     .options = options,
     .run = run,
 };

@@ -25,6 +25,10 @@ static void print_flash_checks(struct buffer *out, uint32_t start, uint32_t size
 
 static void print_ram_checks(struct buffer *out, struct board_range all, struct board_range own)
 {
+    /* DEFINED() sees only what came before it, and GCC moves a -T behind the files. */
+    buffer_printf(out, "ASSERT(DEFINED(__StackTop) || DEFINED(_estack) || DEFINED(__stack),\n"
+                       "       \"keelboot: the stack cannot be checked; give keelboot.ld with -T, "
+                       "after a script that defines __StackTop\")\n");
     for (word_list name = places_in_ram; *name; name++)
         buffer_printf(out,
                       "ASSERT(DEFINED(%s) ? ABSOLUTE(%s) < 0x%08x || ABSOLUTE(%s) > 0x%08x ||\n"
@@ -42,11 +46,12 @@ const char *export_fragment(const struct board *board, unsigned index, unsigned 
     struct board_range ram = memory_map_application_ram(board);
     struct buffer out = {0};
 
-    buffer_printf(&out,
-                  "/* Name this file to the linker after your own script, whose regions must be:\n"
-                  " *   flash : ORIGIN = 0x%08x, LENGTH = 0x%x (the signature takes its end)\n"
-                  " *   RAM   : ORIGIN = 0x%08x, LENGTH = 0x%x */\n\nkb_own_header = 0x%08x;\n\n",
-                  home + header_size, size, ram.address, ram.size, home);
+    buffer_printf(
+        &out,
+        "/* Link with this file as a second -T, after your script, whose regions must be:\n"
+        " *   flash : ORIGIN = 0x%08x, LENGTH = 0x%x (the signature takes its end)\n"
+        " *   RAM   : ORIGIN = 0x%08x, LENGTH = 0x%x */\n\nkb_own_header = 0x%08x;\n\n",
+        home + header_size, size, ram.address, ram.size, home);
     print_flash_checks(&out, home + header_size, size);
     if (ram.size < board->ram.size)
         print_ram_checks(&out, board->ram, ram);

@@ -19,14 +19,16 @@ static bool holds_stack(const struct board *board, struct bytes code)
            top - board->shared.address <= board->shared.size + LEAST_STACK;
 }
 
-/* A section that lies wholly inside is the program's way to read the area. */
-static bool reaches_into(const GElf_Shdr *section, struct board_range shared)
+/* A section that lies wholly inside is the program's way to read the area, unless start-up code
+ * fills it or clears it. */
+static bool reaches_into(const GElf_Shdr *section, const char *name, struct board_range shared)
 {
     uint64_t start = section->sh_addr, end = start + section->sh_size;
     uint64_t shared_end = (uint64_t)shared.address + shared.size;
+    bool is_written = section->sh_type != SHT_NOBITS || (name && strstr(name, "bss"));
 
     return section->sh_flags & SHF_ALLOC && start < shared_end && end > shared.address &&
-           (start < shared.address || end > shared_end || section->sh_type != SHT_NOBITS);
+           (start < shared.address || end > shared_end || is_written);
 }
 
 /* Only an ELF file tells where variables lie. */
@@ -35,13 +37,16 @@ static bool holds_variables(const struct board *board, const struct firmware *fi
     bool is_elf = firmware->format && strstr(firmware->format, "ELF");
     int file = is_elf ? open(firmware->path, O_RDONLY | O_NONBLOCK) : -1;
     GElf_Shdr header;
+    size_t names = 0;
     bool found = false;
 
     if (file < 0)
         return false;
     Elf *elf = elf_begin(file, ELF_C_READ, NULL);
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));)
-        found = found || (gelf_getshdr(section, &header) && reaches_into(&header, board->shared));
+    elf_getshdrstrndx(elf, &names);
+    for (Elf_Scn *section = NULL; !found && (section = elf_nextscn(elf, section));)
+        found = gelf_getshdr(section, &header) &&
+                reaches_into(&header, elf_strptr(elf, names, header.sh_name), board->shared);
     elf_end(elf);
     close(file);
     return found;
