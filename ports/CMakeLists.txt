@@ -52,7 +52,8 @@ else()
     # Flash commands run from RAM.
     target_link_options(keelboot_ports INTERFACE -Wl,--no-warn-rwx-segments)
     # Not in the library: an application that takes a driver from there has its own use for gp.
-    add_library(keelboot_guard OBJECT arch/riscv/guard/calls.c arch/riscv/guard/returns.S)
+    add_library(keelboot_guard OBJECT arch/riscv/guard/calls.c arch/riscv/guard/jumps.c
+                arch/riscv/guard/returns.S)
     target_link_libraries(keelboot_guard PRIVATE keelboot_ports)
   elseif(architecture STREQUAL arch/aarch64)
     add_library(keelboot_guard INTERFACE)

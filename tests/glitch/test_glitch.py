@@ -66,6 +66,7 @@ def test_no_finding_has_come_back(core, build, case, source):
     ("m4", "p256-fast", "forged-p256-key-x", "jacobian/(fast|verify)"),
     ("m4", "p256-small", "forged-p256-key-x", "ecdsa/small"),
     ("rv32", "ed25519-small", "forged-ed25519-r-is-sb", "ed25519/small"),
+    ("rv32", "ed25519-prepared", "forged-ed25519-r-is-sb", "crypto/blocks|sha2/fast"),
     ("m4", "mldsa44-prepared", "forged-mldsa44-z-is-0", "keccak/sponge|mldsa/(steps|prepared)"),
     ("m4", "rsa2048-prepared", "forged-rsa2048-block", "rsa/pss|sha2/fast"),
 ])
