@@ -1,5 +1,6 @@
 """What Clang builds, without a warning, works as what GCC builds. scripts/test-clang runs this."""
 import json
+import re
 import subprocess
 
 import pytest
@@ -63,6 +64,15 @@ def test_the_library_builds_for_a_core_without_atomic_instructions():
     subprocess.run(["cmake", "--build", folder, "--target", "keelboot_device"], check=True)
     needed = subprocess.check_output(["llvm-nm", "-u", folder / "src/libkeelboot_device.a"])
     assert b"memcpy" in needed and b"__atomic" not in needed
+
+
+def test_a_bootloader_that_hides_its_key_links_and_boots():
+    subprocess.run([ROOT / "scripts/glitch", "m4-clang", "locked", "--case=encrypted-update",
+                    "--outside", "--one-in=200"], check=True)
+    elf = ROOT / "build/glitch/locked/m4-clang/bootloader.elf"
+    names = subprocess.check_output(["llvm-nm", elf])
+    places = re.findall(rb"(?m)^(\w+) \w (?:kb_hidden_key|private_key)$", names)
+    assert len(places) == 2 and places[0] == places[1]
 
 
 def test_the_bill_of_materials_names_clang(board):

@@ -42,7 +42,7 @@ const char *hidden_key_print(struct buffer *out, const struct board *board, stru
     return range.size ? "kb_hidden_key" : "private_key";
 }
 
-const char *hidden_key_section(const struct board *board)
+const char *hidden_key_section(const struct board *board, const char *region)
 {
     struct board_range range = hidden_key_range(board);
 
@@ -50,8 +50,8 @@ const char *hidden_key_section(const struct board *board)
         return "";
     return text_of(
         "kb_hidden_key = 0x%08x;\n"
-        "SECTIONS { .hidden_key kb_hidden_key : AT(kb_hidden_key) { KEEP(*(.hidden_key)) } }\n",
-        range.address);
+        "SECTIONS { .hidden_key kb_hidden_key : AT(kb_hidden_key) { KEEP(*(.hidden_key)) }%s }\n",
+        range.address, region ? text_of(" > %s", region) : "");
 }
 
 /* The vectors are read at a reset alone, and may share the page. */
@@ -79,6 +79,6 @@ const char *hidden_key_script(const struct board *board)
         "%sASSERT(kb_data_load + kb_data_end - kb_data_start%s <= kb_hidden_key,\n"
         "       \"the last %s of `code` are for the decryption key; enlarge `code` in the "
         "board file\")\n",
-        hidden_key_section(board), locks_hide_by_firewall(board) ? " + 16" : "",
+        hidden_key_section(board, "CODE"), locks_hide_by_firewall(board) ? " + 16" : "",
         size_text(range.size));
 }

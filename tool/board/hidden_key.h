@@ -14,8 +14,9 @@ struct board_range hidden_key_rest_of_code(const struct board *board);
 /* Prints the key and kb_board_key_hiding, and returns the C for the key's address. */
 const char *hidden_key_print(struct buffer *out, const struct board *board, struct bytes key);
 
-/* The lines of a linker script that place it. The second also checks that the code ends before. */
-const char *hidden_key_section(const struct board *board);
+/* The lines of a linker script that place it. LLD needs the `region`, which may be NULL for GNU ld.
+ * The second also checks that the code ends before. */
+const char *hidden_key_section(const struct board *board, const char *region);
 const char *hidden_key_script(const struct board *board);
 
 /* For a key in the first page, these lines come before all sections, in place of those above. */

@@ -67,6 +67,6 @@ const char *zephyr_bootloader_script(const struct board *board, const struct boa
     buffer_printf(&out, GENERATED_BANNER);
     print_symbols(&out, board);
     print_assertions(&out, board, bootloader_stack_reserve(board, trust) + DRIVER_STACK);
-    buffer_printf(&out, "%s", hidden_key_section(board));
+    buffer_printf(&out, "%s", hidden_key_section(board, NULL));
     return buffer_text(&out);
 }
