@@ -9,6 +9,7 @@
 #include "update/stages/stages.h"
 #include "update/trial.h"
 #include "verify/policy/policy.h"
+#include "verify/views.h"
 
 enum state { RESUME, VERIFY, SETTLE, CHOOSE, INSTALL, START };
 
@@ -47,6 +48,7 @@ static void leave_out_needy(struct kb_boot *boot)
 static kb_status verify_running(struct kb_boot *boot)
 {
     kb_status refusal = KB_OK;
+    uint32_t sums[KB_IMAGES_MAX];
 
     boot->failed = boot->absent = 0;
     if (kb_config_of(boot)->payload)
@@ -56,6 +58,8 @@ static kb_status verify_running(struct kb_boot *boot)
     KB_EACH (boot, index, kb_all_images(boot)) {
         kb_status status = verify_in_place(boot, index);
 
+        if (kb_all_images(boot) > 1)
+            sums[index] = kb_sum_of_view(kb_image_of(boot, index));
         if (kb_optional_images(boot) >> index & 1) {
             kb_state_of(boot, index)->report.absent = (uint8_t)status;
             boot->absent |= (uint8_t)((status != KB_OK) << index);
@@ -65,6 +69,9 @@ static kb_status verify_running(struct kb_boot *boot)
         }
     }
     KB_TRY(refusal);
+    if (kb_all_images(boot) > 1 &&
+        !kb_views_are_apart(boot, kb_all_images(boot) & ~boot->absent, sums))
+        return KB_DIGEST;
 
     /* If the rest cannot run without those, an update may yet give them what they need. */
     uint8_t missing = boot->absent;

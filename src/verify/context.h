@@ -64,6 +64,13 @@ static inline __attribute__((always_inline)) unsigned kb_index_afresh(const stru
     return kb_config_of(boot)->layout.image_count > 1 ? kb_opaque(index) : 0;
 }
 
+/* A floor of one image, in a register of its own, for a comparison with that second way. */
+static inline __attribute__((always_inline)) uint32_t *kb_pinned_floor(const struct kb_boot *boot,
+                                                                       uint32_t *floor)
+{
+    return kb_config_of(boot)->layout.image_count > 1 ? kb_pinned(floor) : floor;
+}
+
 static inline unsigned kb_all_images(const struct kb_boot *boot)
 {
     return (1U << kb_config_of(boot)->layout.image_count) - 1;

@@ -75,6 +75,11 @@ def test_a_bootloader_that_hides_its_key_links_and_boots():
     assert len(places) == 2 and places[0] == places[1]
 
 
+def test_no_skip_gives_one_image_the_floors_of_another():
+    subprocess.run([ROOT / "scripts/glitch", "m4-clang", "two-images", "--case=raise", "--outside",
+                    "--source=boot/boot|verify/verify|floors"], check=True)
+
+
 def test_the_bill_of_materials_names_clang(board):
     bill = json.loads((board.folder / "bootloader.cdx.json").read_text())
     assert "clang" in [tool["name"] for tool in bill["metadata"]["tools"]["components"]]

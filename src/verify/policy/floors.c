@@ -40,15 +40,15 @@ static uint32_t rank_of(const volatile struct kb_version *version)
 static void raise_version(struct kb_boot *boot, unsigned index,
                           const volatile struct kb_version *version)
 {
-    struct kb_image_state *state = kb_state_of(boot, index);
+    uint32_t *floor = kb_pinned_floor(boot, &kb_state_of(boot, index)->newest_version);
     const volatile struct kb_image *image = kb_pinned(kb_image_of(boot, index));
     uint32_t rank = rank_of(version);
 
-    if (state->newest_version < rank &&
+    if (*floor < rank &&
         (!kb_config_of(boot)->layout.state.size || is_header_sure(kb_image_of(boot, index))) &&
         rank == rank_of(&image->header.version) && is_view_of(boot, index, image) &&
-        state == kb_state_of(boot, kb_index_afresh(boot, index)))
-        kb_state_set_floor(&boot->state, &state->newest_version, rank);
+        floor == &kb_state_of(boot, kb_index_afresh(boot, index))->newest_version)
+        kb_state_set_floor(&boot->state, floor, rank);
 }
 
 /* Not inlined, so that no skipped branch of the loop over the images falls into a raise. */

@@ -11,11 +11,11 @@ static kb_status read_counter(const struct kb_boot *boot, unsigned index, uint32
 /* The boot sequence stores the state before it jumps. */
 static kb_status raise_counter(struct kb_boot *boot, unsigned index, uint32_t value)
 {
-    struct kb_image_state *state = kb_state_of(boot, index);
+    uint32_t *floor = kb_pinned_floor(boot, &kb_state_of(boot, index)->counter);
 
-    if (state != kb_state_of(boot, kb_index_afresh(boot, index)))
+    if (floor != &kb_state_of(boot, kb_index_afresh(boot, index))->counter)
         return KB_FLASH_DAMAGED;
-    kb_state_set_floor(&boot->state, &state->counter, value);
+    kb_state_set_floor(&boot->state, floor, value);
     return KB_OK;
 }
 
