@@ -2,6 +2,7 @@
 #include "compression/peers.h"
 #include "images/compression.h"
 #include "support/cores.h"
+#include "support/failing_flash.h"
 #include "support/test.h"
 
 static struct bytes encode(struct bytes input, uint32_t properties)
@@ -129,6 +130,54 @@ TEST(the_decoder_does_not_rest_on_the_check)
     }
 }
 
+static const struct kb_flash_driver *sound_driver;
+
+static kb_status read_fallibly(const struct kb_flash *flash, uint32_t address, void *bytes,
+                               uint32_t size)
+{
+    KB_TRY(failing_flash_answer());
+    return sound_driver->read(flash, address, bytes, size);
+}
+
+static struct kb_area fallible_area(struct bytes content)
+{
+    static const struct kb_flash_driver driver = {.read = read_fallibly};
+    struct kb_area area = view_area(content);
+
+    sound_driver = area.flash->driver;
+    ((struct kb_flash *)(uintptr_t)area.flash)->driver = &driver;
+    return area;
+}
+
+TEST(a_failed_read_is_made_again_and_a_dead_flash_is_not_taken_for_a_bad_stream)
+{
+    static struct kb_lzma2 decoder;
+    uint8_t output[3000];
+    const struct bytes input = like_code(sizeof output, 7);
+    const struct kb_area stream = fallible_area(compress_payload(input, 0));
+    const struct kb_area installed = fallible_area((struct bytes){output, sizeof output});
+
+    for (unsigned dead = 0; dead < 2; dead++) {
+        failing_flash =
+            (struct failing_flash){.how = dead ? KB_FLASH_DEAD : KB_FLASH_DAMAGED, .length = 1};
+        do {
+            kb_status status = KB_OK;
+
+            failing_flash.first++;
+            failing_flash.count = 0;
+            memset(output, 0, sizeof output);
+            kb_lzma2_start(&decoder, &stream, &installed, false);
+            for (uint32_t at = 0; at < sizeof output && status == KB_OK; at += 100)
+                status = kb_lzma2_read(&decoder, at, output + at, 100);
+            if (dead && failing_flash.count >= failing_flash.first)
+                assert_int_equal(status, KB_FLASH_DEAD);
+            else
+                assert_memory_equal(output, input.data, sizeof output);
+        } while (failing_flash.first <= failing_flash.count);
+        assert_true(failing_flash.first > 10);
+    }
+}
+
 /* A struct kb_area over plain memory, as a 32-bit core lays it out. */
 static uint32_t area_on_core(struct emulator *emulator, uint32_t address, size_t size)
 {
@@ -171,6 +220,8 @@ int main(void)
         cmocka_unit_test(a_dictionary_that_is_emptied_starts_from_nothing),
         cmocka_unit_test(a_damaged_stream_is_refused_as_liblzma_refuses_it),
         cmocka_unit_test(the_decoder_does_not_rest_on_the_check),
+        cmocka_unit_test(
+            a_failed_read_is_made_again_and_a_dead_flash_is_not_taken_for_a_bad_stream),
         cmocka_unit_test(a_core_decodes_the_same),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -8,18 +8,14 @@
 
 #include "base/try.h"
 #include "fuzz/devices.h"
+#include "support/failing_flash.h"
 #include "support/test.h"
 
 enum { CHAINS_MAX = 4096, CHAIN_DEPTH = 16 };
 
 static struct device device;
 static unsigned kind, failures_made;
-
-static struct {
-    uint32_t count, failing; /* from 1; with 0, the chains are noted instead */
-    kb_status how;
-    struct buffer worth_failing; /* uint32_t */
-} accesses;
+static struct buffer worth_failing; /* uint32_t */
 
 void finding(const char *format, ...)
 {
@@ -27,12 +23,12 @@ void finding(const char *format, ...)
     va_start(values, format);
     vfprintf(stderr, format, values);
     va_end(values);
-    fprintf(stderr, "\non device %u, with %s at access %u\n", kind, kb_status_name(accesses.how),
-            accesses.failing);
+    fprintf(stderr, "\non device %u, with %s at access %u\n", kind,
+            kb_status_name(failing_flash.how), failing_flash.first);
     abort();
 }
 
-static bool is_new_chain(void)
+static void note_new_chain(void)
 {
     static void *seen[CHAINS_MAX][CHAIN_DEPTH];
     static size_t count;
@@ -42,70 +38,15 @@ static bool is_new_chain(void)
     backtrace(seen[count], CHAIN_DEPTH);
     for (size_t i = 0; i < count; i++)
         if (memcmp(seen[i], seen[count], sizeof *seen) == 0)
-            return false;
+            return;
     count++;
-    return true;
-}
-
-/* A dead flash stays dead. A damaged word has taken its program or erase, as far as anyone knows.
- */
-static kb_status next_answer(void)
-{
-    accesses.count++;
-    if (!accesses.failing && is_new_chain())
-        buffer_append_le(&accesses.worth_failing, accesses.count, 4);
-    if (!accesses.failing || accesses.count < accesses.failing)
-        return KB_OK;
-    return accesses.how == KB_FLASH_DEAD || accesses.count == accesses.failing ? accesses.how
-                                                                               : KB_OK;
-}
-
-static kb_status read_flash(const struct kb_flash *flash, uint32_t address, void *bytes,
-                            uint32_t size)
-{
-    KB_TRY(next_answer());
-    return sim_flash_driver.read(flash, address, bytes, size);
-}
-
-static kb_status program_flash(const struct kb_flash *flash, uint32_t address, const void *bytes,
-                               uint32_t size)
-{
-    kb_status answer = next_answer();
-    if (answer != KB_FLASH_DEAD)
-        KB_TRY(sim_flash_driver.program(flash, address, bytes, size));
-    return answer;
-}
-
-static kb_status erase_flash(const struct kb_flash *flash, uint32_t address, uint32_t size)
-{
-    kb_status answer = next_answer();
-    if (answer != KB_FLASH_DEAD)
-        KB_TRY(sim_flash_driver.erase(flash, address, size));
-    return answer;
-}
-
-static const struct kb_flash_driver failing_driver = {read_flash, program_flash, erase_flash, NULL};
-
-static void replace_driver(const struct kb_flash_driver *old, const struct kb_flash_driver *new)
-{
-    for (struct sim_flash *model = device.sim->flashes; model->original; model++)
-        if (model->flash.driver == old)
-            model->flash.driver = new;
-}
-
-static kb_status fallibly(struct sim_device *sim, const void *action)
-{
-    accesses.count = 0;
-    replace_driver(&sim_flash_driver, &failing_driver);
-    kb_status status = (*(sim_action *const *)action)(sim, NULL);
-    replace_driver(&failing_driver, &sim_flash_driver);
-    return status;
+    buffer_append_le(&worth_failing, failing_flash.count, 4);
 }
 
 static bool attempt(sim_action *action)
 {
-    return action == sim_boot ? device_boot_by(&device, fallibly, &action)
-                              : device_run(&device, fallibly, &action);
+    return action == sim_boot ? device_boot_by(&device, failing_flash_run, &action)
+                              : device_run(&device, failing_flash_run, &action);
 }
 
 static void restore(struct bytes memory)
@@ -118,14 +59,16 @@ static void sweep(sim_action *action)
 {
     struct bytes before = bytes_copy(device.sim->memory, device.sim->memory_size);
 
-    accesses.failing = 0;
-    accesses.worth_failing.size = 0;
+    failing_flash = (struct failing_flash){.at_each_access = note_new_chain};
+    worth_failing.size = 0;
     PROMISE(attempt(action));
     struct bytes after = bytes_copy(device.sim->memory, device.sim->memory_size);
 
-    for (size_t i = 0; i < 2 * accesses.worth_failing.size / 4; i++, failures_made++) {
-        accesses.failing = kb_load_le32(accesses.worth_failing.data + i / 2 * 4);
-        accesses.how = i % 2 ? KB_FLASH_DEAD : KB_FLASH_DAMAGED;
+    for (size_t i = 0; i < 2 * worth_failing.size / 4; i++, failures_made++) {
+        failing_flash =
+            (struct failing_flash){.first = kb_load_le32(worth_failing.data + i / 2 * 4),
+                                   .length = 1,
+                                   .how = i % 2 ? KB_FLASH_DEAD : KB_FLASH_DAMAGED};
         restore(before);
         attempt(action);
         PROMISE(device_boot(&device));

@@ -1,7 +1,9 @@
 """An image runs only where it was made for, and a missing one is named."""
 import pytest
+from devices import HEADER
 
 CORTEX_M = "core = m4"
+RADIO = "5b1f0c1e-7a52-4c39-9d0e-2f6a8b3c4d71"
 
 
 @pytest.mark.parametrize("rules", ["", "rules = version", "rules = vectors"])
@@ -24,6 +26,22 @@ def test_one_image_is_not_installed_as_another(new_device, strategy, made_for, s
     device.sim("--image", sent_as, "stage", device.release(2, image=sent_as, slot=1))
     device.boot()
     assert device.report(sent_as).startswith("2.0.0") and "refused" not in device.report(sent_as)
+
+
+@pytest.mark.parametrize("images, made_for, options, verdict", [
+    (("app", "radio"), None, [], "on trial"),
+    (("app", "fonts", "radio"), None, [], "which slot it is for"),
+    (("app", "fonts", "radio"), "fonts", ["--cid", RADIO], "refused"),
+    (("app", "fonts", "radio"), None, ["--cid", RADIO], "on trial")])
+def test_data_without_an_address_must_be_told_from_the_other_images(new_device, keelboot, images,
+                                                                   made_for, options, verdict):
+    device = new_device(images=images, board=CORTEX_M,
+                        more=f"class = {RADIO}" * bool(options)).ship()
+    firmware = device.firmware(2, device.home(0, made_for) if made_for else 0x40000000)
+    keelboot("sign", "--key", "key.pem", "-v", 2, "-H", HEADER, "--pad-header", "-S", 0, *options,
+             firmware, "data")
+    device.sim("--image", "radio", "stage", "data")
+    assert device.boot() == 1 and verdict in device.report("radio")
 
 
 @pytest.mark.parametrize("strategy", ["swap", "overwrite", "direct", "ram-load"])
