@@ -7,7 +7,7 @@ from premises import premises_of
 from reader import Reader
 
 FOLLOWED = {"sh", "console", "ini", "c"}
-ONLY_READ = {"cmake", "yaml", "text"}
+ONLY_READ = {"cmake", "python", "yaml", "text"}
 
 
 def steps_of(page):
