@@ -48,7 +48,7 @@ static void leave_out_needy(struct kb_boot *boot)
 static kb_status verify_running(struct kb_boot *boot)
 {
     kb_status refusal = KB_OK;
-    uint32_t sums[KB_IMAGES_MAX];
+    uint32_t sums[KB_IMAGES_MAX] = {0};
 
     boot->failed = boot->absent = 0;
     if (kb_config_of(boot)->payload)

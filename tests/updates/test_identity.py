@@ -33,8 +33,8 @@ def test_one_image_is_not_installed_as_another(new_device, strategy, made_for, s
     (("app", "fonts", "radio"), None, [], "which slot it is for"),
     (("app", "fonts", "radio"), "fonts", ["--cid", RADIO], "refused"),
     (("app", "fonts", "radio"), None, ["--cid", RADIO], "on trial")])
-def test_data_without_an_address_must_be_told_from_the_other_images(new_device, keelboot, images,
-                                                                   made_for, options, verdict):
+def test_data_without_an_address_must_be_told_from_the_other_images(
+        new_device, keelboot, images, made_for, options, verdict):
     device = new_device(images=images, board=CORTEX_M,
                         more=f"class = {RADIO}" * bool(options)).ship()
     firmware = device.firmware(2, device.home(0, made_for) if made_for else 0x40000000)
